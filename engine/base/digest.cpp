@@ -24,14 +24,14 @@ class Sha256 {
   Sha256() {
     static const std::unique_ptr<EVP_MD, decltype(&EVP_MD_free)> algorithm(
         EVP_MD_fetch(nullptr, "SHA256", nullptr), EVP_MD_free);
-    require(EVP_DigestInit_ex2(context_.get(), algorithm.get(), nullptr));
+    require(EVP_DigestInit_ex2(context_, algorithm.get(), nullptr));
   }
 
-  void add(std::string_view bytes) { require(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size())); }
+  void add(std::string_view bytes) { require(EVP_DigestUpdate(context_, bytes.data(), bytes.size())); }
 
   std::string finish() {
     std::string digest(32, '\0');
-    require(EVP_DigestFinal_ex(context_.get(), as_unsigned(digest), nullptr));
+    require(EVP_DigestFinal_ex(context_, as_unsigned(digest), nullptr));
     return digest;
   }
 
@@ -40,7 +40,14 @@ class Sha256 {
     if (status != 1) throw std::runtime_error("OpenSSL cannot compute SHA-256");
   }
 
-  std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+  // Making one takes as long as a short digest. No thread has two digests in progress.
+  static EVP_MD_CTX* context_of_thread() {
+    thread_local const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
+                                                                                       EVP_MD_CTX_free);
+    return context.get();
+  }
+
+  EVP_MD_CTX* context_ = context_of_thread();
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <memory>
 
 #include <iconv.h>
@@ -23,6 +24,13 @@ std::optional<Number> parse_whole(std::string_view text) {
   return number;
 }
 
+bool starts_with_ascii_word(std::string_view bytes) {
+  std::uint64_t word = 0;
+  if (bytes.size() < sizeof word) return false;
+  std::memcpy(&word, bytes.data(), sizeof word);
+  return (word & 0x8080'8080'8080'8080) == 0;
+}
+
 }  // namespace
 
 std::string to_lower(std::string_view text) {
@@ -37,18 +45,13 @@ std::string to_upper(std::string_view text) {
   return upper;
 }
 
-bool equals_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, [](char x, char y) { return to_lower(x) == to_lower(y); });
-}
-
-bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, text) != choices.end();
-}
-
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
+std::string concatenate(std::initializer_list<std::string_view> pieces) {
+  std::size_t size = 0;
+  for (const std::string_view piece : pieces) size += piece.size();
+  std::string whole(size, '\0');
+  char* end = whole.data();
+  for (const std::string_view piece : pieces) end += piece.copy(end, piece.size());
+  return whole;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -86,15 +89,18 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   return parse_whole<std::int64_t>(text);
 }
 
-bool is_utf8(std::string_view bytes) {
-  while (!bytes.empty()) {
+std::size_t utf8_prefix_size(std::string_view bytes) {
+  std::string_view rest = bytes;
+  while (!rest.empty()) {
     utf8proc_int32_t character = 0;
-    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()),
-                                         std::ssize(bytes), &character);
-    if (length < 0) return false;
-    bytes.remove_prefix(static_cast<std::size_t>(length));
+    const auto length = starts_with_ascii_word(rest)
+                            ? utf8proc_ssize_t{sizeof(std::uint64_t)}
+                            : utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()),
+                                               std::ssize(rest), &character);
+    if (length < 0) break;
+    rest.remove_prefix(static_cast<std::size_t>(length));
   }
-  return true;
+  return bytes.size() - rest.size();
 }
 
 Result<std::string> to_utf8(std::string_view bytes, const std::string& charset) {

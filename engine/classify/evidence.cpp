@@ -2,11 +2,18 @@
 
 #include <algorithm>
 
+#include "engine/base/strings.hpp"
+
 namespace reflexd {
 
 const Finding* Evidence::find(std::string_view code) const {
-  const auto found = std::ranges::lower_bound(findings, code, std::less<>(), &Finding::code);
-  return found != findings.end() && found->code == code ? &*found : nullptr;
+  // Telling codes apart is so much cheaper than ordering them that a short list is quicker to scan.
+  constexpr std::size_t kShortList = 32;
+  const auto is_wanted = [&](const Finding& finding) { return is_same_word(finding.code, code); };
+  const auto found = findings.size() <= kShortList
+                         ? std::ranges::find_if(findings, is_wanted)
+                         : std::ranges::lower_bound(findings, code, std::less<>(), &Finding::code);
+  return found != findings.end() && is_wanted(*found) ? &*found : nullptr;
 }
 
 std::string_view Evidence::value(std::string_view code) const {

@@ -1,15 +1,14 @@
 #pragma once
 
+#include <cmath>
 #include <string>
-
-#include <fmt/core.h>
 
 namespace reflexd {
 
 // A probability for people: "84%". Never 0% or 100%, which no model can promise.
 inline std::string percent_words(double probability) {
   if (probability <= 0.005) return "<1%";
-  return probability >= 0.995 ? ">99%" : fmt::format("{:.0f}%", 100 * probability);
+  return probability >= 0.995 ? ">99%" : std::to_string(std::lrint(100 * probability)) + '%';
 }
 
 }  // namespace reflexd

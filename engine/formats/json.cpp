@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 #include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
 
 #include "engine/base/strings.hpp"
@@ -12,16 +11,15 @@
 namespace reflexd::json {
 namespace {
 
-const Value& absent() {
-  static const Value value;
-  return value;
-}
+constinit const Value kAbsent;
 
 // RapidJSON's own document recurses and rewrites numbers, so values are built from its events.
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
  public:
-  TreeBuilder(const rapidjson::MemoryStream& input, std::size_t max_values)
-      : input_(input), max_values_(max_values) {}
+  TreeBuilder(const rapidjson::InsituStringStream& input, std::size_t max_values, bool has_unicode_escapes)
+      : input_(input), max_values_(max_values), has_unicode_escapes_(has_unicode_escapes) {
+    pending_.reserve(kUsualPending);
+  }
 
   // NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name.
   bool Null() { return add(Kind::kNull, {}); }
@@ -29,7 +27,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   bool RawNumber(const char* text, unsigned size, bool /*copy*/) { return add(Kind::kNumber, {text, size}); }
   bool String(const char* text, unsigned size, bool /*copy*/) { return add(Kind::kString, {text, size}); }
   bool Key(const char* text, unsigned size, bool /*copy*/) {
-    key_.assign(text, size);
+    key_ = {text, size};
     return accept_text(key_);
   }
   bool StartObject() { return open(Kind::kObject); }
@@ -47,9 +45,9 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     return false;
   }
 
-  // RapidJSON encodes a lone low surrogate escape as bytes that are not UTF-8; they all start with ED.
+  // RapidJSON encodes a lone low surrogate escape as bytes that are not UTF-8.
   bool accept_text(std::string_view text) {
-    return text.find('\xED') == std::string_view::npos || is_utf8(text) ||
+    return !has_unicode_escapes_ || is_utf8(text) ||
            refuse(Fault::kMalformed, "a string has an unpaired surrogate escape");
   }
 
@@ -57,7 +55,10 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     if (++count_ > max_values_) {
       return refuse(Fault::kTooLarge, fmt::format("more than {} JSON values", max_values_));
     }
-    pending_.push_back({.kind = kind, .key = std::exchange(key_, {}), .text = std::string(text)});
+    Value& value = pending_.emplace_back();
+    value.kind = kind;
+    if (!key_.empty()) value.key.append(std::exchange(key_, {}));
+    if (!text.empty()) value.text.append(text);
     return accept_text(text);
   }
 
@@ -67,7 +68,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
       return refuse(Fault::kTooLarge, fmt::format("JSON nested deeper than {}", kMaxDepth));
     }
     if (!add(kind, {})) return false;
-    pending_.back().begin = static_cast<std::uint32_t>(input_.Tell());
+    pending_.back().begin = static_cast<std::uint32_t>(offset());
     return true;
   }
 
@@ -76,15 +77,20 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     const auto first = pending_.end() - size;
     Value& parent = *(first - 1);
     parent.children.assign(std::make_move_iterator(first), std::make_move_iterator(pending_.end()));
-    parent.end = static_cast<std::uint32_t>(input_.Tell() + 1);
+    parent.end = static_cast<std::uint32_t>(offset() + 1);
     pending_.erase(first, pending_.end());
     return true;
   }
 
-  const rapidjson::MemoryStream& input_;
+  std::ptrdiff_t offset() const { return input_.src_ - input_.head_; }
+
+  static constexpr std::size_t kUsualPending = 64;
+
+  const rapidjson::InsituStringStream& input_;
   std::size_t max_values_;
+  bool has_unicode_escapes_;
   std::vector<Value> pending_;  // each open container, followed by its children so far
-  std::string key_;
+  std::string_view key_;
   std::size_t depth_ = 0;
   std::size_t count_ = 0;
   Error refusal_;
@@ -99,17 +105,17 @@ std::string place_of(std::string_view text, std::size_t offset) {
 
 const Value& Value::operator[](std::string_view name) const {
   for (const Value& member : members()) {
-    if (member.key == name) return member;
+    if (is_same_word(member.key, name)) return member;
   }
-  return absent();
+  return kAbsent;
 }
 
 const Value& Value::operator[](std::size_t index) const {
-  return index < elements().size() ? children[index] : absent();
+  return index < elements().size() ? children[index] : kAbsent;
 }
 
 const std::string& Value::string() const {
-  return kind == Kind::kString ? text : absent().text;
+  return kind == Kind::kString ? text : kAbsent.text;
 }
 
 std::optional<double> Value::number() const {
@@ -121,11 +127,11 @@ std::optional<std::int64_t> Value::integer() const {
 }
 
 std::span<const Value> Value::elements() const {
-  return kind == Kind::kArray ? children : absent().children;
+  return kind == Kind::kArray ? children : kAbsent.children;
 }
 
 std::span<const Value> Value::members() const {
-  return kind == Kind::kObject ? children : absent().children;
+  return kind == Kind::kObject ? children : kAbsent.children;
 }
 
 std::vector<std::string> Value::strings() const {
@@ -136,11 +142,16 @@ std::vector<std::string> Value::strings() const {
 }
 
 Result<Value> parse(std::string_view text, std::size_t max_values) {
-  constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag |
-                              rapidjson::kParseNumbersAsStringsFlag;
-  rapidjson::MemoryStream input(text.data(), text.size());
+  constexpr unsigned kFlags =
+      rapidjson::kParseIterativeFlag | rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
+  // RapidJSON's own check of the encoding takes longer than its parsing.
+  if (const std::size_t valid = utf8_prefix_size(text); valid < text.size()) {
+    return fail(Fault::kMalformed, place_of(text, valid), "not JSON: the text is not UTF-8");
+  }
+  std::string scratch(text);
+  rapidjson::InsituStringStream input(scratch.data());
   if (text.starts_with("\xEF\xBB\xBF")) input.src_ += 3;
-  TreeBuilder builder(input, max_values);
+  TreeBuilder builder(input, max_values, text.find("\\u") != std::string_view::npos);
   const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<kFlags>(input, builder);
   if (!builder.refusal().cause.empty()) {
     return fail(builder.refusal().fault, place_of(text, input.Tell()), builder.refusal().cause);

@@ -15,20 +15,45 @@
 namespace reflexd::json {
 namespace {
 
-// Tests eight bytes at a time for a control character, a quote or a backslash.
-bool needs_escapes(std::string_view text) {
-  constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
-  const auto below = [](std::uint64_t word, std::uint64_t limit) {
-    return (word - kEachByte * limit) & ~word;
+constexpr std::size_t kSmallestBuffer = 1024;
+
+// Nonzero if one of the word's bytes is a control character, a quote or a backslash.
+template <typename Word>
+Word escapes_in(Word word) {
+  constexpr Word kEachByte = static_cast<Word>(0x0101'0101'0101'0101);
+  const auto below = [](Word bytes, Word limit) -> Word { return (bytes - kEachByte * limit) & ~bytes; };
+  return (below(word, 0x20) | below(word ^ (kEachByte * '"'), 1) | below(word ^ (kEachByte * '\\'), 1)) &
+         (kEachByte * 0x80);
+}
+
+// The text must be at least a word long, since its last word overlaps the one before.
+template <typename Word>
+bool copy_by_words(std::string_view text, char* to) {
+  Word escapes = 0;
+  const auto copy_word = [&](std::size_t at) {
+    Word word = 0;
+    std::memcpy(&word, text.data() + at, sizeof word);
+    std::memcpy(to + at, &word, sizeof word);
+    escapes |= escapes_in(word);
   };
-  std::uint64_t found = 0;
-  for (; text.size() >= sizeof found; text.remove_prefix(sizeof found)) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text.data(), sizeof word);
-    found |= below(word, 0x20) | below(word ^ (kEachByte * '"'), 1) | below(word ^ (kEachByte * '\\'), 1);
-  }
-  return (found & (kEachByte * 0x80)) != 0 ||
-         std::ranges::any_of(text, [](unsigned char c) { return c < 0x20 || c == '"' || c == '\\'; });
+  const std::size_t last = text.size() - sizeof(Word);
+  for (std::size_t at = 0; at < last; at += sizeof(Word)) copy_word(at);
+  copy_word(last);
+  return escapes == 0;
+}
+
+// Copies the text, and says whether it can stand between quotes as it is.
+bool copy_plain(std::string_view text, char* to) {
+  if (text.size() >= sizeof(std::uint64_t)) return copy_by_words<std::uint64_t>(text, to);
+  if (text.size() >= sizeof(std::uint32_t)) return copy_by_words<std::uint32_t>(text, to);
+  return text.empty() || copy_by_words<std::uint8_t>(text, to);
+}
+
+[[gnu::cold]] std::string escaped(std::string_view text) {
+  rapidjson::StringBuffer buffer;
+  rapidjson::Writer<rapidjson::StringBuffer>(buffer).String(text.data(),
+                                                            static_cast<rapidjson::SizeType>(text.size()));
+  return {buffer.GetString(), buffer.GetSize()};
 }
 
 template <typename Number>
@@ -39,47 +64,44 @@ Writer& write_number(Writer& out, Number number) {
 
 }  // namespace
 
+// Room for a token, after the comma if one is due.
+inline char* Writer::begin_token(std::size_t most_bytes) {
+  if (const std::size_t needed = size_ + most_bytes + 1; needed > buffer_.size()) [[unlikely]] {
+    buffer_.resize(std::max({needed, 2 * buffer_.size(), kSmallestBuffer}));
+  }
+  buffer_[size_] = ',';
+  return &buffer_[size_ + (comma_due_ ? 1 : 0)];
+}
+
+inline Writer& Writer::end_token(const char* end, bool comma_due) {
+  size_ = static_cast<std::size_t>(end - buffer_.data());
+  comma_due_ = comma_due;
+  return *this;
+}
+
 // RapidJSON's writer escapes the rare text that needs it. It would spend longer on each token than the token
-// takes to copy, so the punctuation is placed here.
-struct Writer::State {
-  static constexpr std::size_t kUsualSize = 1024;
-
-  // Room for a token of that size, after the comma if one is due.
-  char* begin_token(std::size_t size, bool comma_follows) {
-    const bool needs_comma = std::exchange(comma_due, comma_follows);
-    char* room = buffer.Push(size + (needs_comma ? 1 : 0));
-    if (needs_comma) *room++ = ',';
-    return room;
+// takes to copy, so plain text and the punctuation are placed here.
+Writer& Writer::quoted(std::string_view text, bool is_key) {
+  char* begin = begin_token(text.size() + 3);
+  char* end = begin + text.size() + 2;
+  begin[0] = end[-1] = '"';
+  if (!copy_plain(text, begin + 1)) [[unlikely]] {
+    const std::string safe = escaped(text);
+    end = std::ranges::copy(safe, begin_token(safe.size() + 1)).out;
   }
+  *end = ':';
+  return end_token(end + (is_key ? 1 : 0), !is_key);
+}
 
-  void write_string(std::string_view text) {
-    if (needs_escapes(text)) {
-      begin_token(0, true);
-      rapidjson::Writer<rapidjson::StringBuffer>(buffer).String(
-          text.data(), static_cast<rapidjson::SizeType>(text.size()));
-      return;
-    }
-    char* quoted = begin_token(text.size() + 2, true);
-    quoted[0] = quoted[text.size() + 1] = '"';
-    text.copy(quoted + 1, text.size());
-  }
-
-  void write_mark(char mark, bool comma_follows) {
-    buffer.Put(mark);
-    comma_due = comma_follows;
-  }
-
-  rapidjson::StringBuffer buffer{nullptr, kUsualSize};
-  bool comma_due = false;
-};
-
-Writer::Writer() : state_(std::make_unique<State>()) {}
-Writer::~Writer() = default;
+inline Writer& Writer::mark(char bracket, bool closes) {
+  if (closes) comma_due_ = false;
+  char* place = begin_token(1);
+  *place = bracket;
+  return end_token(place + 1, closes);
+}
 
 Writer& Writer::key(std::string_view name) {
-  state_->write_string(name);
-  state_->write_mark(':', false);
-  return *this;
+  return quoted(name, true);
 }
 
 Writer& Writer::null() {
@@ -87,8 +109,7 @@ Writer& Writer::null() {
 }
 
 Writer& Writer::value(std::string_view text) {
-  state_->write_string(text);
-  return *this;
+  return quoted(text, false);
 }
 
 Writer& Writer::value(bool truth) {
@@ -124,35 +145,28 @@ Writer& Writer::value(const Value& tree) {
 }
 
 Writer& Writer::raw(std::string_view json) {
-  json.copy(state_->begin_token(json.size(), true), json.size());
-  return *this;
+  return end_token(std::ranges::copy(json, begin_token(json.size())).out, true);
 }
 
 Writer& Writer::begin_object() {
-  *state_->begin_token(1, false) = '{';
-  return *this;
+  return mark('{', false);
 }
 
 Writer& Writer::end_object() {
-  state_->write_mark('}', true);
-  return *this;
+  return mark('}', true);
 }
 
 Writer& Writer::begin_array() {
-  *state_->begin_token(1, false) = '[';
-  return *this;
+  return mark('[', false);
 }
 
 Writer& Writer::end_array() {
-  state_->write_mark(']', true);
-  return *this;
+  return mark(']', true);
 }
 
 std::string Writer::take() {
-  std::string text(state_->buffer.GetString(), state_->buffer.GetSize());
-  state_->buffer.Clear();
-  state_->comma_due = false;
-  return text;
+  comma_due_ = false;
+  return {buffer_.data(), std::exchange(size_, 0)};
 }
 
 }  // namespace reflexd::json

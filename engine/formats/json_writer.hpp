@@ -2,7 +2,6 @@
 
 #include <concepts>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,11 +21,6 @@ struct Value;
 //   });
 class Writer {
  public:
-  Writer();
-  ~Writer();
-  Writer(const Writer&) = delete;
-  Writer& operator=(const Writer&) = delete;
-
   Writer& key(std::string_view name);
   Writer& null();
   Writer& value(std::string_view text);
@@ -100,15 +94,22 @@ class Writer {
   Writer& begin_array();
   Writer& end_array();
 
+  // What has been written so far; valid until the next call.
+  std::string_view text() const { return {buffer_.data(), size_}; }
+
   // What has been written; the writer then starts afresh.
   std::string take();
 
  private:
-  struct State;
-
   Writer& integer(std::int64_t number);
+  char* begin_token(std::size_t most_bytes);
+  Writer& end_token(const char* end, bool comma_due);
+  Writer& mark(char bracket, bool closes);
+  Writer& quoted(std::string_view text, bool is_key);
 
-  std::unique_ptr<State> state_;
+  std::string buffer_;  // only its first size_ bytes are written
+  std::size_t size_ = 0;
+  bool comma_due_ = false;
 };
 
 // The JSON of one plain value.

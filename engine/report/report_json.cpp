@@ -15,25 +15,19 @@ void write_lines(json::Writer& out, std::string_view name, const std::vector<std
   if (!lines.empty()) out.key(name).array(lines);
 }
 
-// Writes a report twice over: in full, and as its bare content, for the digest.
+// Writes a report, and gathers what it says apart from when and why it was issued.
 class ReportWriter {
  public:
-  enum class Form { kFull, kContent };
-
-  // `suggestions` holds the JSON that stands for each suggestion, in report order.
-  ReportWriter(Form form, const std::vector<std::string>& suggestions)
-      : full_(form == Form::kFull), suggestion_(suggestions.begin()) {}
-
-  std::string write(const Report& report) {
+  RenderedReport write(const Report& report) && {
     out_.object([&] {
       fields::write(out_, report.key);
-      if (full_) {
+      outside_content([&] {
         out_.member("version", report.version)
             .member_if("id", report.id)
             .member_if("message", report.message);
         if (report.issued != Instant{}) out_.member("issued", to_iso8601(report.issued));
         fields::write(out_, "collected", report.collected);
-      }
+      });
       out_.key("patient").object([&] {
         fields::write(out_, report.patient);
         out_.member_if("age", report.age);
@@ -42,10 +36,35 @@ class ReportWriter {
       if (!report.unassigned.empty()) write_findings("unassigned", report.unassigned);
       write_lines(out_, "flags", report.flags);
     });
-    return out_.take();
+    rendered_.content_digest = sha256(content_.append(out_.text().substr(gathered_)));
+    rendered_.json = out_.take();
+    return std::move(rendered_);
   }
 
  private:
+  static constexpr std::size_t kSuggestionDigestBytes = 12;
+
+  // Gives what `write` wrote.
+  template <typename Write>
+  std::string_view outside_content(const Write& write) {
+    const std::size_t begin = out_.text().size();
+    content_ += out_.text().substr(gathered_);
+    write();
+    gathered_ = out_.text().size();
+    return out_.text().substr(begin);
+  }
+
+  // In the content a suggestion's digest stands for it, so that its text is hashed once.
+  void write_digested(const PartReport& part, const Suggestion& suggestion) {
+    out_.key(suggestion.classifier);
+    const std::string_view text =
+        outside_content([&] { out_.object([&] { write_suggestion(out_, suggestion); }); });
+    rendered_.suggestions.push_back(
+        {part.part, suggestion.classifier, suggestion.status,
+         to_hex(std::string_view(sha256(text)).substr(0, kSuggestionDigestBytes))});
+    content_ += rendered_.suggestions.back().digest;
+  }
+
   void write_part(const PartReport& part) {
     out_.member("part", part.part);
     write_findings("findings", part.findings);
@@ -56,13 +75,12 @@ class ReportWriter {
       });
     }
     out_.key("suggestions").object([&] {
-      for (const Suggestion& suggestion : part.suggestions) {
-        out_.key(suggestion.classifier).raw(*suggestion_++);
-      }
+      for (const Suggestion& suggestion : part.suggestions) write_digested(part, suggestion);
     });
     if (part.triage) out_.key("triage").object([&] { write_triage(*part.triage); });
-    if (part.diagnosis && full_) out_.key("diagnosis").object([&] { fields::write(out_, *part.diagnosis); });
-    if (part.diagnosis && !full_) out_.member(part.diagnosis->code, part.diagnosis->text);
+    if (!part.diagnosis) return;
+    outside_content([&] { out_.key("diagnosis").object([&] { fields::write(out_, *part.diagnosis); }); });
+    content_ += json::to_json(part.diagnosis->code) + json::to_json(part.diagnosis->text);
   }
 
   void write_findings(std::string_view name, const std::vector<Finding>& findings) {
@@ -72,7 +90,7 @@ class ReportWriter {
       if (finding.preliminary) out_.member("preliminary", true);
       out_.member_if("block", finding.block).member("origin", finding.origin);
       fields::write(out_, finding.quote);
-      if (full_) out_.member_if("message", finding.message);
+      outside_content([&] { out_.member_if("message", finding.message); });
     });
   }
 
@@ -83,9 +101,10 @@ class ReportWriter {
     out_.member_if("probability", entry.probability);
   }
 
-  bool full_;
-  std::vector<std::string>::const_iterator suggestion_;
   json::Writer out_;
+  std::string content_;
+  std::size_t gathered_ = 0;  // how much of the output content_ accounts for
+  RenderedReport rendered_;
 };
 
 std::vector<Detail> read_details(const json::Value& object, std::initializer_list<std::string_view> common) {
@@ -178,21 +197,7 @@ void write_suggestion(json::Writer& out, const Suggestion& suggestion) {
 }
 
 RenderedReport render(const Report& report) {
-  constexpr std::size_t kDigestBytes = 12;
-  RenderedReport rendered;
-  std::vector<std::string> texts;
-  std::vector<std::string> digests;
-  json::Writer out;
-  for (const PartReport& part : report.parts) {
-    for (const Suggestion& suggestion : part.suggestions) {
-      texts.push_back(out.object([&] { write_suggestion(out, suggestion); }).take());
-      digests.push_back(to_hex(sha256(texts.back()).substr(0, kDigestBytes)));
-      rendered.suggestions.push_back({part.part, suggestion.classifier, suggestion.status, digests.back()});
-    }
-  }
-  rendered.json = ReportWriter(ReportWriter::Form::kFull, texts).write(report);
-  rendered.content_digest = sha256(ReportWriter(ReportWriter::Form::kContent, digests).write(report));
-  return rendered;
+  return ReportWriter().write(report);
 }
 
 Report report_from_json(std::string_view text) {

@@ -11,15 +11,29 @@
 namespace reflexd::terminology {
 namespace {
 
-constexpr std::string_view kAlphabet = "abcdefghijklmnopqrstuvwxyz";
 constexpr char kDigitBreak = '/';
 constexpr std::size_t kLongestGap = 4;
 
-std::string_view letter_key(char letter) {
-  return {&kAlphabet[static_cast<std::size_t>(to_lower(letter) - 'a')], 1};
+// Each ASCII letter in lower case, each digit as itself, and zero for the rest.
+constexpr std::array<char, 0x80> kAsciiKeys = [] {
+  std::array<char, 0x80> keys{};
+  for (std::size_t code = 0; code < keys.size(); ++code) {
+    const auto c = static_cast<char>(code);
+    if (is_letter(c) || is_digit(c)) keys[code] = to_lower(c);
+  }
+  return keys;
+}();
+
+constexpr bool is_ascii(char c) {
+  return static_cast<unsigned char>(c) < kAsciiKeys.size();
 }
 
-FoldedCharacter fold_beyond_ascii(std::string_view rest) {
+constexpr std::string_view ascii_key(char c) {
+  const char& key = kAsciiKeys[static_cast<unsigned char>(c)];
+  return {&key, key == '\0' ? 0U : 1U};
+}
+
+[[gnu::cold]] FoldedCharacter fold_beyond_ascii(std::string_view rest) {
   utf8proc_int32_t character = 0;
   const auto length =
       utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(rest.data()), std::ssize(rest), &character);
@@ -46,7 +60,11 @@ FoldedCharacter fold_beyond_ascii(std::string_view rest) {
   std::array<utf8proc_int32_t, 4> parts{};
   utf8proc_decompose_char(character, parts.data(), parts.size(), UTF8PROC_DECOMPOSE, nullptr);
   const bool is_latin = parts[0] < 0x80 && is_letter(static_cast<char>(parts[0]));
-  return {is_latin ? letter_key(static_cast<char>(parts[0])) : "", size};
+  return {is_latin ? ascii_key(static_cast<char>(parts[0])) : "", size};
+}
+
+[[gnu::always_inline]] inline FoldedCharacter fold(std::string_view text, std::size_t at) {
+  return is_ascii(text[at]) ? FoldedCharacter{ascii_key(text[at])} : fold_beyond_ascii(text.substr(at));
 }
 
 // Calls `take` with each character of the text's key, until it returns false.
@@ -55,7 +73,7 @@ bool for_each_key(std::string_view text, Take take) {
   bool after_digit = false;
   bool broken = false;
   for (std::size_t at = 0; at < text.size();) {
-    const auto [key, size] = fold_character(text, at);
+    const auto [key, size] = fold(text, at);
     at += size;
     if (key.empty()) {
       broken = true;
@@ -81,7 +99,7 @@ bool may_end_phrase(std::string_view text, std::size_t end) {
 std::optional<std::size_t> next_word(std::string_view text, std::size_t end) {
   const bool after_digit = is_digit(text[end - 1]);
   for (std::size_t at = end; at < text.size() && at - end <= kLongestGap;) {
-    const auto [key, size] = fold_character(text, at);
+    const auto [key, size] = fold(text, at);
     if (!key.empty()) {
       // "CK5 6%" is not CK5/6.
       const bool spaced_numbers = after_digit && is_digit(key[0]) && at == end + 1 && is_space(text[end]);
@@ -101,10 +119,7 @@ std::optional<std::size_t> next_word(std::string_view text, std::size_t end) {
 }  // namespace
 
 FoldedCharacter fold_character(std::string_view text, std::size_t at) {
-  const char c = text[at];
-  if (is_letter(c)) return {letter_key(c)};
-  if (is_digit(c)) return {{&text[at], 1}};
-  return static_cast<unsigned char>(c) < 0x80 ? FoldedCharacter{} : fold_beyond_ascii(text.substr(at));
+  return fold(text, at);
 }
 
 std::size_t word_end(std::string_view text, std::size_t at) {
@@ -113,14 +128,14 @@ std::size_t word_end(std::string_view text, std::size_t at) {
     return at;
   }
   while (at < text.size() && !is_digit(text[at])) {
-    const auto [key, size] = fold_character(text, at);
+    const auto [key, size] = fold(text, at);
     if (key.empty()) break;
     at += size;
   }
   return at;
 }
 
-std::size_t PhraseIndex::slot_of(std::uint32_t label) const {
+inline std::size_t PhraseIndex::slot_of(std::uint32_t label) const {
   const std::size_t mask = edges_.size() - 1;
   std::size_t slot = (label * 0x9E3779B97F4A7C15ULL >> 40U) & mask;
   while (edges_[slot].label != 0 && edges_[slot].label != label) slot = (slot + 1) & mask;
@@ -128,7 +143,7 @@ std::size_t PhraseIndex::slot_of(std::uint32_t label) const {
 }
 
 // Gives the root, which is nobody's child, if there is no such edge.
-std::uint32_t PhraseIndex::step(std::uint32_t node, char key) const {
+inline std::uint32_t PhraseIndex::step(std::uint32_t node, char key) const {
   return edges_[slot_of(node << 8U | static_cast<unsigned char>(key))].child;
 }
 
@@ -166,7 +181,7 @@ std::optional<PhraseIndex::Match> PhraseIndex::longest_at(std::string_view text,
   while (true) {
     const bool digits = is_digit(text[at]);
     while (at < text.size() && is_digit(text[at]) == digits) {
-      const auto [key, size] = fold_character(text, at);
+      const auto [key, size] = fold(text, at);
       if (key.empty()) break;
       for (const char c : key) {
         node = step(node, c);

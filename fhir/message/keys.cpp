@@ -11,7 +11,7 @@ namespace reflexd::fhir {
 namespace {
 
 std::string token_key(std::string_view type, std::string_view parameter, const Token& token) {
-  return fmt::format("{}?{}={}|{}", type, parameter, token.system.value_or("*"), token.value);
+  return concatenate({type, "?", parameter, "=", token.system.value_or("*"), "|", token.value});
 }
 
 // Takes the last segment off a path.
@@ -35,6 +35,7 @@ bool is_id(std::string_view text) {
 }
 
 std::optional<Address> parse_address(std::string_view url) {
+  if (url.find('/') == std::string_view::npos) return std::nullopt;
   std::string_view rest = url.substr(0, url.find("/_history/"));
   const std::string_view id = pop_segment(rest);
   const std::string_view type = pop_segment(rest);
@@ -45,7 +46,7 @@ std::optional<Address> parse_address(std::string_view url) {
 }
 
 std::string id_key(std::string_view type, std::string_view id) {
-  return fmt::format("{}/{}", type, id);
+  return concatenate({type, "/", id});
 }
 
 std::string identifier_key(std::string_view type, const Token& identifier) {

@@ -131,7 +131,7 @@ Result<> Message::add_entries(const Resource& bundle) {
                        .message = *this,
                        .parent = &bundle,
                        .top_entry = bundle.parent ? bundle.top_entry : i,
-                       .where = fmt::format("{}.entry[{}].resource", bundle.where, i)}));
+                       .where = concatenate({bundle.where, ".entry[", std::to_string(i), "].resource"})}));
   }
   return {};
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/base/strings.hpp"
 #include "engine/formats/json_writer.hpp"
 #include "fhir/ids.hpp"
 #include "fhir/intake/submission.hpp"
@@ -43,7 +44,7 @@ std::string page_bundle(std::string_view type, std::string_view base, const Page
 void write_entry_response(json::Writer& out, const EntryAnswer& answer) {
   out.member("status", answer.status);
   if (!answer.address.empty()) {
-    out.member("location", fmt::format("{}/_history/{}", answer.address, answer.version));
+    out.member("location", concatenate({answer.address, "/_history/", std::to_string(answer.version)}));
     out.member("etag", etag(answer.version));
   }
   if (!answer.errors.empty() || !answer.warnings.empty()) {
@@ -93,7 +94,7 @@ void write_header(json::Writer& out, std::string_view base, const Message& reque
 }  // namespace
 
 std::string etag(int version) {
-  return fmt::format("W/\"{}\"", version);
+  return concatenate({"W/\"", std::to_string(version), "\""});
 }
 
 std::string searchset_bundle(std::string_view base, const Page& page) {

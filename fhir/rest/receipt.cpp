@@ -1,7 +1,5 @@
 #include "fhir/rest/receipt.hpp"
 
-#include <fmt/core.h>
-
 #include "engine/base/strings.hpp"
 #include "engine/formats/json.hpp"
 #include "engine/formats/json_writer.hpp"
@@ -9,7 +7,7 @@
 namespace reflexd::fhir {
 
 std::string MintedId::text() const {
-  return fmt::format("{}-{}-{}", token, attempt, position);
+  return concatenate({token, "-", std::to_string(attempt), "-", std::to_string(position)});
 }
 
 std::optional<MintedId> MintedId::parse(std::string_view id) {

@@ -132,10 +132,9 @@ Concept read_concept(Field field, char delimiter) {
   Concept read;
   const auto take_coding = [&] {
     if (field.empty()) return;
-    Coding coding;
-    coding.code = field.take(delimiter).text();
-    coding.display = field.take(delimiter).text();
-    coding.system = field.take(delimiter).text();
+    const Field code = field.take(delimiter);
+    const Field display = field.take(delimiter);
+    Coding coding{field.take(delimiter).text(), code.text(), display.text()};
     if (!coding.code.empty()) {
       read.codings.push_back(std::move(coding));
     } else if (read.text.empty()) {

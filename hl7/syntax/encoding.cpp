@@ -81,7 +81,8 @@ bool consume_hexadecimal(std::string_view& raw, const Encoding& encoding, std::s
 void append_escaped(std::string& out, char c) {
   constexpr std::string_view kDelimiters = "|^~\\&";
   constexpr std::string_view kLetters = "FSRET";
-  if (const std::size_t at = kDelimiters.find(c); at != std::string_view::npos) {
+  const std::size_t at = is_letter(c) || is_digit(c) ? std::string_view::npos : kDelimiters.find(c);
+  if (at != std::string_view::npos) {
     out += {'\\', kLetters[at], '\\'};
   } else if (static_cast<unsigned char>(c) < ' ') {
     out += "\\X" + to_upper(to_hex({&c, 1})) + '\\';
@@ -110,7 +111,6 @@ std::optional<Encoding> read_encoding(std::string_view text) {
 }
 
 std::string unescape(std::string_view raw, const Encoding& encoding) {
-  if (raw.find(encoding.escape) == std::string_view::npos) return std::string(raw);
   std::string text;
   for (std::size_t open = 0; (open = raw.find(encoding.escape)) != std::string_view::npos;) {
     text += raw.substr(0, open);

@@ -26,13 +26,7 @@ Segment::Segment(std::string_view line, const Encoding& encoding) : line_(line),
     }
     ends_[count_++] = at;
   }
-}
-
-Field Segment::operator[](std::size_t position) const {
-  const std::size_t index = name() == "MSH" ? position - 1 : position;
-  if (index == 0 || index >= count_) return {{}, *encoding_};
-  const std::size_t begin = ends_[index - 1] + 1;
-  return {line_.substr(begin, ends_[index] - begin), *encoding_};
+  if (name() == "MSH") unsplit_fields_ = 1;
 }
 
 bool starts_segment(std::string_view line, char field_separator) {

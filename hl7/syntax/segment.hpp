@@ -36,7 +36,12 @@ class Field {
   }
 
   // Unescaped and trimmed. Delimiters within it stay as they are.
-  std::string text() const { return empty() ? std::string() : unescape(trim(raw_), *encoding_); }
+  std::string text() const {
+    if (empty()) return {};
+    const std::string_view trimmed = trim(raw_);
+    const bool is_plain = trimmed.find(encoding_->escape) == std::string_view::npos;
+    return is_plain ? std::string(trimmed) : unescape(trimmed, *encoding_);
+  }
 
  private:
   Field piece(char delimiter, std::size_t position) const;
@@ -56,11 +61,17 @@ class Segment {
   std::string_view name() const { return line_.substr(0, ends_[0]); }
 
   // Numbered as the standard does, so that MSH-2 follows the name. MSH-1 is empty.
-  Field operator[](std::size_t position) const;
+  Field operator[](std::size_t position) const {
+    const std::size_t index = position - unsplit_fields_;
+    if (index == 0 || index >= count_) return {{}, *encoding_};
+    const std::size_t begin = ends_[index - 1] + 1;
+    return {{line_.data() + begin, ends_[index] - begin}, *encoding_};
+  }
 
  private:
   std::string_view line_;
   const Encoding* encoding_;
+  std::size_t unsplit_fields_ = 0;  // MSH-1 is the separator itself
   std::size_t count_ = 0;
   std::array<std::size_t, kMostFields + 1> ends_;
 };
