@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/ihc/ranking/greatest.hpp"
+
 namespace reflexd::ihc {
 namespace {
 
@@ -9,19 +11,6 @@ constexpr std::size_t kMostReasonsFor = 4;
 constexpr std::size_t kMostReasonsAgainst = 4;
 constexpr int kExpectedPercent = 50;
 constexpr int kUnexpectedPercent = 30;
-
-// Keeps the strongest `most` of the reasons that follow the first `settled`.
-void keep_if_strong(const Reason& reason, std::size_t settled, std::size_t most,
-                    std::vector<Reason>& reasons) {
-  if (reasons.size() == settled + most) {
-    if (reason.strength <= reasons.back().strength) return;
-    reasons.pop_back();
-  }
-  const auto first = reasons.begin() + static_cast<std::ptrdiff_t>(settled);
-  reasons.insert(
-      std::ranges::upper_bound(first, reasons.end(), reason.strength, std::greater{}, &Reason::strength),
-      reason);
-}
 
 Reason reason_from(StainResult result, const Tumour& tumour) {
   const Cell& cell = tumour.cells[result.stain];
@@ -31,23 +20,22 @@ Reason reason_from(StainResult result, const Tumour& tumour) {
 }  // namespace
 
 void Reasons::weigh(const Tumour& tumour, const Workup& workup, const Ranker& ranker) {
+  Greatest<kMostReasonsFor> strongest_for;
+  Greatest<kMostReasonsAgainst> strongest_against;
+  for (std::size_t i = 0; i < workup.results.size(); ++i) {
+    const Reason reason = reason_from(workup.results[i], tumour);
+    const bool is_expected = reason.source != RateSource::kUnrated && reason.percent >= kExpectedPercent;
+    // A result that most tumours give says little for any of them.
+    const double excess = (is_expected ? reason.percent : 0) - ranker.usual_percent(reason.result);
+    strongest_for.offer(static_cast<float>(excess), i);
+    strongest_against.offer(static_cast<float>(kUnexpectedPercent - reason.percent), i);
+  }
+  const auto keep = [&](std::size_t i) { reasons_.push_back(reason_from(workup.results[i], tumour)); };
   reasons_.clear();
   reasons_.reserve(kMostReasonsFor + kMostReasonsAgainst);
-  for (const StainResult result : workup.results) {
-    Reason reason = reason_from(result, tumour);
-    if (reason.source == RateSource::kUnrated || reason.percent < kExpectedPercent) continue;
-    // A result that most tumours give says little for any of them.
-    reason.strength = reason.percent - ranker.usual_percent(result);
-    if (reason.strength > 0) keep_if_strong(reason, 0, kMostReasonsFor, reasons_);
-  }
+  strongest_for.for_each_place(keep);
   in_favour_ = reasons_.size();
-  for (const StainResult result : workup.results) {
-    Reason reason = reason_from(result, tumour);
-    reason.strength = -reason.percent;
-    if (reason.percent < kUnexpectedPercent) {
-      keep_if_strong(reason, in_favour_, kMostReasonsAgainst, reasons_);
-    }
-  }
+  strongest_against.for_each_place(keep);
 }
 
 bool fits(const Tumour& tumour, const Workup& workup, const Method& method) {

@@ -14,7 +14,6 @@ struct Reason {
   StainResult result;
   int percent = 0;  // of such tumours that give this result
   RateSource source = RateSource::kUnrated;
-  double strength = 0;
 };
 
 // The results that speak most for and against one tumour, strongest first. Reusable, to save allocating.

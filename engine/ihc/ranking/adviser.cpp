@@ -40,62 +40,74 @@ Adviser::Adviser(const Knowledge& knowledge) : knowledge_(&knowledge) {
         positive_chance(std::min(static_cast<double>(step) / kStepsInPercent, 100.0), knowledge.method);
     entropy_[step] = static_cast<float>(-p * std::log2(p) - (1 - p) * std::log2(1 - p));
   }
+  for (std::uint32_t stain = 0; stain < knowledge.stains.size(); ++stain) {
+    if (knowledge.stains[stain].role == Role::kDiagnostic) diagnostic_stains_.push_back(stain);
+  }
 }
 
 std::vector<Advice> Adviser::advise(const Workup& workup, std::span<const Ranked> ranking) const {
   const auto leaders = ranking.first(std::min(ranking.size(), kLeadersToSeparate));
   std::vector<Advice> advice;
-  if (leaders.size() < 2 || knowledge_->stains.empty()) return advice;
+  if (leaders.size() < 2) return advice;
 
-  std::vector<float> bits = expected_bits(leaders);
-  for (const StainResult result : workup.results) bits[result.stain] = 0;
-  for (const std::size_t stain : workup.undecided) bits[stain] = 0;
-
-  advice.reserve(kAdvisedStains);
-  while (advice.size() < kAdvisedStains) {
-    const auto best = std::ranges::max_element(bits);
-    if (*best < kLeastUsefulBits) break;
-    const auto stain = static_cast<std::size_t>(best - bits.begin());
-    const bool repeats_group = std::ranges::any_of(advice, [&](const Advice& earlier) {
+  const auto is_ordered = [&](std::size_t stain) {
+    return std::ranges::count(workup.results, stain, &StainResult::stain) > 0 ||
+           std::ranges::count(workup.undecided, stain) > 0;
+  };
+  const auto repeats_group = [&](std::size_t stain) {
+    return std::ranges::any_of(advice, [&](const Advice& earlier) {
       return knowledge_->stains[earlier.stain].group == knowledge_->stains[stain].group;
     });
-    if (!repeats_group) advice.push_back(advice_on(stain, *best, leaders, *knowledge_));
-    *best = 0;
+  };
+  std::vector<Telling> telling = telling_stains(leaders);
+  advice.reserve(kAdvisedStains);
+  while (advice.size() < kAdvisedStains) {
+    const auto best = std::ranges::max_element(telling, {}, &Telling::bits);
+    if (best == telling.end() || best->bits < kLeastUsefulBits) break;
+    if (!is_ordered(best->stain) && !repeats_group(best->stain)) {
+      advice.push_back(advice_on(best->stain, best->bits, leaders, *knowledge_));
+    }
+    best->bits = 0;
   }
   return advice;
 }
 
 // Mutual information: the entropy of the result, less the entropy that would remain if the tumour were known.
-std::vector<float> Adviser::expected_bits(std::span<const Ranked> leaders) const {
+std::vector<Adviser::Telling> Adviser::telling_stains(std::span<const Ranked> leaders) const {
   struct Weighted {
     const Cell* cells = nullptr;
     float weight = 0;
   };
   double total = 0;
   for (const Ranked& leader : leaders) total += leader.probability;
-  std::array<Weighted, kLeadersToSeparate> storage;
-  const auto weighted = std::span(storage).first(leaders.size());
+  // A short list is filled up with weightless copies, so that the loops below have a fixed length.
+  std::array<Weighted, kLeadersToSeparate> weighted;
+  weighted.fill({knowledge_->tumours[leaders.front().likeliest].cells.data(), 0});
   std::ranges::transform(leaders, weighted.begin(), [&](const Ranked& leader) {
     return Weighted{knowledge_->tumours[leader.likeliest].cells.data(),
                     static_cast<float>(leader.probability / total)};
   });
 
-  std::vector<float> bits(knowledge_->stains.size());
-  for (std::size_t stain = 0; stain < bits.size(); ++stain) {
-    if (knowledge_->stains[stain].role != Role::kDiagnostic) continue;
-    float percent = 0;
-    float remaining = 0;
+  std::vector<Telling> telling;
+  telling.reserve(diagnostic_stains_.size());
+  for (const std::size_t stain : diagnostic_stains_) {
     int lowest = 100;
     int highest = 0;
+#pragma GCC unroll kLeadersToSeparate
+    for (const Weighted& leader : weighted) {
+      lowest = std::min<int>(lowest, leader.cells[stain].percent);
+      highest = std::max<int>(highest, leader.cells[stain].percent);
+    }
+    if (highest - lowest < kLeastTellingGap) continue;
+    float percent = 0;
+    float remaining = 0;
     for (const auto& [cells, weight] : weighted) {
-      lowest = std::min<int>(lowest, cells[stain].percent);
-      highest = std::max<int>(highest, cells[stain].percent);
       percent += weight * static_cast<float>(cells[stain].percent);
       remaining += weight * entropy_[cells[stain].percent * kStepsInPercent];
     }
-    if (highest - lowest >= kLeastTellingGap) bits[stain] = entropy_at(percent) - remaining;
+    telling.push_back({stain, entropy_at(percent) - remaining});
   }
-  return bits;
+  return telling;
 }
 
 float Adviser::entropy_at(float percent) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -32,10 +33,16 @@ class Adviser {
  private:
   static constexpr std::size_t kStepsInPercent = 10;
 
-  std::vector<float> expected_bits(std::span<const Ranked> leaders) const;
+  struct Telling {
+    std::size_t stain = 0;
+    float bits = 0;
+  };
+
+  std::vector<Telling> telling_stains(std::span<const Ranked> leaders) const;
   float entropy_at(float percent) const;
 
   const Knowledge* knowledge_;
+  std::vector<std::uint32_t> diagnostic_stains_;
   std::array<float, 100 * kStepsInPercent + 2> entropy_{};  // of a result, by its rate
 };
 

@@ -126,16 +126,17 @@ Priors::Priors(const Knowledge& knowledge, std::span<const Profile> profiles)
                         [&](const Tumour& tumour) { return site_chances(tumour, std::nullopt, knowledge); });
 }
 
-Scores Priors::scores(const Workup& workup) const {
-  Scores scores = incidence_;
-  if (workup.sex == Sex::kFemale) scores.add(female_);
-  if (workup.sex == Sex::kMale) scores.add(male_);
+void Priors::add_terms(const Workup& workup, std::vector<Scores::Term>& terms) const {
+  terms.push_back({&incidence_});
+  if (workup.sex == Sex::kFemale) terms.push_back({&female_});
+  if (workup.sex == Sex::kMale) terms.push_back({&male_});
   if (workup.age) {
-    scores.add(
-        by_age_band_[static_cast<std::size_t>(std::clamp(*workup.age / kYearsInBand, 0, kAgeBands - 1))]);
+    const int band = std::clamp(*workup.age / kYearsInBand, 0, kAgeBands - 1);
+    terms.push_back({&by_age_band_[static_cast<std::size_t>(band)]});
   }
-  if (workup.site) scores.add((workup.site_is_primary ? by_primary_site_ : by_specimen_site_)[*workup.site]);
-  return scores;
+  if (workup.site) {
+    terms.push_back({&(workup.site_is_primary ? by_primary_site_ : by_specimen_site_)[*workup.site]});
+  }
 }
 
 }  // namespace reflexd::ihc

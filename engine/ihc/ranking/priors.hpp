@@ -26,8 +26,10 @@ class Priors {
  public:
   Priors(const Knowledge& knowledge, std::span<const Profile> profiles);
 
-  // Minus infinity for a tumour of an organ that the patient does not have.
-  Scores scores(const Workup& workup) const;
+  static constexpr std::size_t kMostTerms = 4;
+
+  // Their sum is minus infinity for a tumour of an organ that the patient does not have.
+  void add_terms(const Workup& workup, std::vector<Scores::Term>& terms) const;
 
  private:
   Scores incidence_;

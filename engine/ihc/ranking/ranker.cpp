@@ -7,6 +7,8 @@
 
 #include <Eigen/Core>
 
+#include "engine/ihc/ranking/greatest.hpp"
+
 namespace reflexd::ihc {
 namespace {
 
@@ -14,13 +16,6 @@ namespace {
 double weight_among(double count, double correlation) {
   return 1 / (1 + correlation * (count - 1));
 }
-
-// The profiles of one type, which stand together.
-struct TypeMass {
-  float mass = 0;
-  std::size_t first = 0;
-  std::size_t end = 0;
-};
 
 // Each score's share, up to a common factor.
 Eigen::ArrayXf masses_of(const Scores& scores, std::size_t count) {
@@ -39,23 +34,22 @@ Ranker::Ranker(const Knowledge& knowledge)
       profiles_(list_profiles(knowledge)),
       priors_(knowledge, profiles_),
       stains_(stain_likelihoods(knowledge, profiles_)) {
-  for (std::size_t end = 1; end <= profiles_.size(); ++end) {
-    if (end == profiles_.size() || profiles_[end].type != profiles_[end - 1].type) type_ends_.push_back(end);
+  for (std::size_t i = 0; i < profiles_.size(); ++i) {
+    if (i == 0 || profiles_[i].type != profiles_[i - 1].type) run_starts_.push_back(i);
+    run_of_.push_back(static_cast<std::uint32_t>(run_starts_.size() - 1));
   }
+  run_starts_.push_back(profiles_.size());
 }
 
 std::vector<Ranked> Ranker::rank(const Workup& workup) const {
-  Scores scores = priors_.scores(workup);
-  add_results(workup, scores);
-  return leading_types(scores);
+  std::vector<Scores::Term> terms;
+  terms.reserve(Priors::kMostTerms + workup.results.size());
+  priors_.add_terms(workup, terms);
+  add_results(workup, terms);
+  return leading_types(Scores::sum(terms));
 }
 
-double Ranker::usual_percent(StainResult result) const {
-  const double percent = stains_[result.stain].average_percent;
-  return result.positive ? percent : 100 - percent;
-}
-
-void Ranker::add_results(const Workup& workup, Scores& scores) const {
+void Ranker::add_results(const Workup& workup, std::vector<Scores::Term>& terms) const {
   const Method& method = knowledge_->method;
   const auto weight_in_group = [&](StainResult result) {
     const std::size_t group = knowledge_->stains[result.stain].group;
@@ -70,8 +64,8 @@ void Ranker::add_results(const Workup& workup, Scores& scores) const {
 
   for (const StainResult result : workup.results) {
     const Likelihoods& stain = stains_[result.stain];
-    scores.add(result.positive ? stain.positive : stain.negative,
-               static_cast<float>(weight_in_group(result) * weight_in_panel));
+    terms.push_back({result.positive ? &stain.positive : &stain.negative,
+                     static_cast<float>(weight_in_group(result) * weight_in_panel)});
   }
 }
 
@@ -79,27 +73,22 @@ std::vector<Ranked> Ranker::leading_types(const Scores& scores) const {
   // The last hypothesis is that the tumour is none of those listed.
   const Eigen::ArrayXf all_masses = masses_of(scores, profiles_.size() + 1);
   const std::span masses(all_masses.data(), profiles_.size());
-  std::vector<TypeMass> leading;
-  leading.reserve(kRankingSize + 1);
-  float to_beat = 0;
-  for (TypeMass type; const std::size_t end : type_ends_) {
-    type = {0, type.end, end};
-    for (std::size_t i = type.first; i < end; ++i) type.mass += masses[i];
-    if (type.mass <= to_beat) continue;
-    leading.insert(std::ranges::upper_bound(leading, type.mass, std::greater{}, &TypeMass::mass), type);
-    if (leading.size() > kRankingSize) leading.pop_back();
-    if (leading.size() == kRankingSize) to_beat = leading.back().mass;
+  std::vector<float> run_masses(run_starts_.size() - 1);
+  for (std::size_t i = 0; i < masses.size(); ++i) run_masses[run_of_[i]] += masses[i];
+  Greatest<kRankingSize> leading;
+  for (std::size_t run = 0; run < run_masses.size(); ++run) {
+    if (run_masses[run] > leading.least()) leading.offer(run_masses[run], run);
   }
 
   const double scale = knowledge_->method.ceiling / all_masses.sum();
   std::vector<Ranked> leaders;
-  leaders.reserve(leading.size());
-  for (const TypeMass& type : leading) {
-    const auto likeliest = std::ranges::max_element(masses.subspan(type.first, type.end - type.first));
-    const Profile& profile =
-        profiles_[type.first + static_cast<std::size_t>(&*likeliest - &masses[type.first])];
-    leaders.push_back({profile.type, type.mass * scale, profile.tumour, *likeliest / type.mass});
-  }
+  leaders.reserve(kRankingSize);
+  leading.for_each_place([&](std::size_t run) {
+    const std::size_t first = run_starts_[run];
+    const auto likeliest = std::ranges::max_element(masses.subspan(first, run_starts_[run + 1] - first));
+    const Profile& profile = profiles_[static_cast<std::size_t>(&*likeliest - masses.data())];
+    leaders.push_back({profile.type, run_masses[run] * scale, profile.tumour, *likeliest / run_masses[run]});
+  });
   return leaders;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "engine/ihc/knowledge/knowledge.hpp"
@@ -31,17 +32,21 @@ class Ranker {
   std::vector<Ranked> rank(const Workup& workup) const;
 
   // The percent of all tumours that would show this result.
-  double usual_percent(StainResult result) const;
+  double usual_percent(StainResult result) const {
+    const double percent = stains_[result.stain].average_percent;
+    return result.positive ? percent : 100 - percent;
+  }
 
  private:
-  void add_results(const Workup& workup, Scores& scores) const;
+  void add_results(const Workup& workup, std::vector<Scores::Term>& terms) const;
   std::vector<Ranked> leading_types(const Scores& scores) const;
 
   const Knowledge* knowledge_;
   std::vector<Profile> profiles_;
   Priors priors_;
   std::vector<Likelihoods> stains_;
-  std::vector<std::size_t> type_ends_;  // where each type's run of profiles ends
+  std::vector<std::uint32_t> run_of_;    // for each profile; a run holds the profiles of one type
+  std::vector<std::size_t> run_starts_;  // and the end of the last
 };
 
 }  // namespace reflexd::ihc
