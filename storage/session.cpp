@@ -18,8 +18,8 @@ Session::Session(const std::string& url, std::chrono::seconds patience, Role rol
 
 void Session::audit(std::span<const AuditRecord> records) {
   if (records.empty()) return;
-  with_chained(records, [&](std::string_view rows) {
-    prepared_binary("INSERT INTO audit SELECT * FROM unnest($1::audit[])", {rows});
+  with_chained(records, [&](RowArray rows) {
+    prepared_binary("INSERT INTO audit SELECT * FROM unnest($1::audit[])", {rows.as_array()});
     return true;
   });
 }
@@ -61,8 +61,7 @@ RowArray Session::rows_of(std::string_view type) {
   return RowArray(found->second);
 }
 
-void Session::with_chained(std::span<const AuditRecord> records,
-                           const std::function<bool(std::string_view)>& write) {
+void Session::with_chained(std::span<const AuditRecord> records, const std::function<bool(RowArray)>& write) {
   // Left empty meanwhile, so that a failure makes the next call read the head again.
   const ChainHead before = head_ ? *std::exchange(head_, std::nullopt) : read_head();
   ChainHead after = before;
@@ -77,7 +76,7 @@ void Session::with_chained(std::span<const AuditRecord> records,
         .bytes(hash_or_null(record.report_hash));
     rows.bytes(after.hash);
   }
-  head_ = write(rows.finish()) ? after : before;
+  head_ = write(std::move(rows)) ? after : before;
 }
 
 // The lock lasts as long as the connection, so a chain passes on only when its last writer is truly gone.
@@ -113,6 +112,31 @@ SessionPool::Lease SessionPool::lease() {
               idle_.clear();
             }
           }};
+}
+
+SessionPool::Lease SessionPool::lease_in_turn() {
+  take_turn();
+  std::shared_ptr<SessionPool> turn(this, [](SessionPool* pool) { pool->end_turn(); });
+  Lease plain = lease();
+  auto give_back = [turn = std::move(turn), to_pool = plain.get_deleter()](Session* returned) mutable {
+    to_pool(returned);
+    turn.reset();
+  };
+  return {plain.release(), std::move(give_back)};
+}
+
+void SessionPool::take_turn() {
+  std::unique_lock lock(mutex_);
+  if (!turn_ended_.wait_for(lock, patience_, [&] { return in_turn_ < kMostInTurn; })) {
+    throw DatabaseError(DatabaseError::Kind::kUnavailable, "other requests kept every connection busy");
+  }
+  ++in_turn_;
+}
+
+void SessionPool::end_turn() {
+  const std::scoped_lock lock(mutex_);
+  --in_turn_;
+  turn_ended_.notify_one();
 }
 
 }  // namespace reflexd::storage

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <condition_variable>
 #include <functional>
 #include <map>
 #include <memory>
@@ -36,8 +37,7 @@ class Session : public Connection {
 
   // Runs `write` with the records chained and encoded as rows of `audit`. The chain advances if it returns
   // true.
-  void with_chained(std::span<const AuditRecord> records,
-                    const std::function<bool(std::string_view rows)>& write);
+  void with_chained(std::span<const AuditRecord> records, const std::function<bool(RowArray rows)>& write);
 
  private:
   ChainHead read_head();
@@ -57,11 +57,21 @@ class SessionPool {
 
   Lease lease();
 
+  // The same, for callers who could otherwise use up the server's connections: only kMostInTurn hold one at
+  // once. A wait that outlasts the pool's patience counts as the database being unavailable.
+  static constexpr int kMostInTurn = 16;
+  Lease lease_in_turn();
+
  private:
+  void take_turn();
+  void end_turn();
+
   const std::string url_;
   const std::chrono::seconds patience_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Session>> idle_;
+  int in_turn_ = 0;
+  std::condition_variable turn_ended_;
 };
 
 }  // namespace reflexd::storage

@@ -21,7 +21,7 @@ std::vector<fhir::Found> DatabaseStore::find(const std::vector<std::string>& key
   std::vector<fhir::Found> answers(keys.size());
   if (std::exchange(assuming_, false)) return answers;
   for (std::size_t i = 0; storage::ResourceMatches & matches :
-                          storage::find_resources(session_, keys, fhir::kMaxFoundRows, until_)) {
+                          storage::find_resources(session_(), keys, fhir::kMaxFoundRows, until_)) {
     fhir::Found& found = answers[i++];
     found.last_ordinal = matches.last_ordinal;
     found.cut_short = std::ssize(matches.rows) == fhir::kMaxFoundRows;
@@ -32,12 +32,12 @@ std::vector<fhir::Found> DatabaseStore::find(const std::vector<std::string>& key
 }
 
 std::optional<fhir::IndexRow> DatabaseStore::row_at(const std::string& key, int ordinal) {
-  auto row = storage::find_resource(session_, key, ordinal);
+  auto row = storage::find_resource(session_(), key, ordinal);
   return row ? std::optional(to_index_row(std::move(*row))) : std::nullopt;
 }
 
 std::optional<fhir::StoredMessage> DatabaseStore::message(const std::string& id) {
-  auto stored = storage::read_resource_message(session_, id);
+  auto stored = storage::read_resource_message(session_(), id);
   if (!stored) return std::nullopt;
   return fhir::StoredMessage{std::move(stored->raw), std::move(stored->options), stored->received_at};
 }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "daemon/http/call.hpp"
 #include "fhir/rest/store.hpp"
 #include "storage/intake/records.hpp"
 #include "storage/session.hpp"
@@ -13,7 +15,10 @@ class DatabaseStore : public fhir::Store {
  public:
   // Given a message's id, find() answers as it would have before that message.
   explicit DatabaseStore(storage::Session& session, std::string until = "")
-      : session_(session), until_(std::move(until)) {}
+      : session_([&session]() -> storage::Session& { return session; }), until_(std::move(until)) {}
+
+  // Leases the call's session only when there is something to ask.
+  explicit DatabaseStore(Call& call) : session_([&call]() -> storage::Session& { return call.database(); }) {}
 
   // Makes the next find() answer that nothing is stored, without asking.
   void assume_nothing_once() { assuming_ = true; }
@@ -25,7 +30,7 @@ class DatabaseStore : public fhir::Store {
   std::optional<fhir::StoredMessage> message(const std::string& id) override;
 
  private:
-  storage::Session& session_;
+  std::function<storage::Session&()> session_;
   std::string until_;
   bool assuming_ = false;
   bool has_found_ = false;

@@ -124,7 +124,7 @@ Result<> Intake::commit_until_settled() {
 
 // False if the plan turned out to rest on something untrue.
 Result<bool> Intake::attempt(bool blind) {
-  store_.emplace(call_.database());
+  store_.emplace(call_);
   if (blind) store_->assume_nothing_once();
   Result<fhir::Plan> plan =
       fhir::Plan::make(*message_, arrival_.raw, line_, catalog_.emplace(*store_, call_.caller.name));
@@ -138,8 +138,11 @@ Result<bool> Intake::attempt(bool blind) {
     return true;
   }
 
-  Result<Committed> committed =
-      call_.services.pipeline.commit([&](const Knowledge& knowledge) { return change_for(knowledge); });
+  Result<Committed> committed = call_.services.pipeline.commit([&](const Knowledge& knowledge) {
+    Change change = change_for(knowledge);
+    call_.release_database();  // for others to use while this request waits
+    return change;
+  });
   if (!committed) {
     return committed.error().fault == Fault::kConflict ? Result<bool>(false) : fail(committed.error());
   }

@@ -21,7 +21,7 @@ bool holds_nul(const json::Value& value) {
 }  // namespace
 
 storage::Session& Call::database() {
-  if (!database_) database_ = services.sessions.lease();
+  if (!database_) database_ = services.sessions.lease_in_turn();
   return *database_;
 }
 

@@ -28,8 +28,9 @@ class Call {
   const std::string& in_path(std::string_view name) const { return value_of(path, name); }
   const std::string& in_query(std::string_view name) const { return value_of(query, name); }
 
-  // Leased at first use, until the call ends.
+  // Leased at first use, until it is released or the call ends.
   storage::Session& database();
+  void release_database() { database_.reset(); }
 
   // The laboratory that the call is confined to, by the caller's account or by ?laboratory=; empty for all.
   // The router has already refused a parameter that names another than the account's.

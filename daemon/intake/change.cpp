@@ -31,6 +31,17 @@ std::string short_digest(std::initializer_list<std::string_view> fields) {
   return to_hex(sha256_of_fields(fields).substr(0, 16));
 }
 
+// An HL7 resend repeats its control id, and senders count those upwards. Starting the digest with all but the
+// id's last digits keeps a run of messages on a few pages of the index, however large that grows.
+std::string beside_its_neighbours(std::string digest, const storage::MessageRow& message) {
+  constexpr std::size_t kCountingDigits = 3;
+  constexpr std::size_t kSharedHexDigits = 6;
+  const std::string_view id = message.control_id;
+  if (message.format != storage::Format::kHl7 || id.size() <= kCountingDigits) return digest;
+  const std::string run = short_digest({id.substr(0, id.size() - kCountingDigits)});
+  return digest.replace(0, kSharedHexDigits, run, 0, kSharedHexDigits);
+}
+
 // A message with errors is a resend only while it would fail in the same way; otherwise it is read afresh.
 void record_errors(Change& change, const Knowledge& knowledge) {
   change.message.problems.clear();
@@ -110,7 +121,7 @@ Change plan_message(const Arrival& arrival, Parsed parsed, const Knowledge& know
   message.control_id = storable(submission.control_id);
   message.type = storable(submission.type);
   if (parsed.digest.empty()) parsed.digest = sha256_of_fields({message.sender, arrival.options, arrival.raw});
-  change.digest = short_digest({message.laboratory, parsed.digest});
+  change.digest = beside_its_neighbours(short_digest({message.laboratory, parsed.digest}), message);
 
   if (parsed.refusal) {
     change.errors = {*parsed.refusal};

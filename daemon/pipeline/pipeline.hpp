@@ -1,15 +1,11 @@
 #pragma once
 
-#include <condition_variable>
 #include <functional>
-#include <list>
-#include <mutex>
 #include <thread>
-#include <unordered_set>
 #include <vector>
 
 #include "daemon/pipeline/case_cache.hpp"
-#include "daemon/pipeline/job.hpp"
+#include "daemon/pipeline/job_queue.hpp"
 
 namespace reflexd::storage {
 class SessionPool;
@@ -38,20 +34,13 @@ class Pipeline {
   Result<Committed> commit(Planner plan);
 
  private:
-  using Claims = std::vector<CaseKey>;
-
-  void run_writer(const std::stop_token& stop);
-  std::vector<Job> take_batch(Claims& claimed);
+  void run_writer(std::size_t number);
 
   storage::SessionPool& sessions_;
   KnowledgeStore& knowledge_;
   Observer observer_;
   CaseCache cache_;
-
-  std::mutex mutex_;
-  std::condition_variable work_;
-  std::list<Job> waiting_;
-  std::unordered_set<CaseKey, CaseKeyHash> busy_;  // the cases of every batch in flight
+  JobQueue queue_;
   std::vector<std::jthread> writers_;
 };
 

@@ -25,12 +25,13 @@
 #include "daemon/server/housekeeper.hpp"
 #include "daemon/server/logging.hpp"
 #include "daemon/server/startup.hpp"
+#include "daemon/system/vigil.hpp"
 
 namespace reflexd::daemon {
 namespace {
 
-// Each may hold a database connection, so this also bounds those.
-constexpr std::size_t kWorkerThreads = 16;
+// A request keeps its worker while it waits for a commit, so this bounds how many can share one.
+constexpr std::size_t kWorkerThreads = 48;
 constexpr std::chrono::milliseconds kTick{100};
 
 void prepare_process() {
@@ -71,7 +72,7 @@ class Server {
     spdlog::info("reflexd {} is ready: MLLP on {}, HTTP on {}", REFLEXD_VERSION,
                  to_string(configuration.mllp.address), to_string(configuration.http.address));
     sd_notify(0, "READY=1");
-    io_.run();
+    for (Vigil vigil; !io_.stopped();) vigil.wait([&] { return io_.poll() > 0; }, [&] { io_.run_one(); });
     workers_.join();
     return {};
   }

@@ -2,11 +2,12 @@
 // documentation names as the reference for binary formats.
 #include "storage/database/row_array.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <stdexcept>
 
-#include "engine/base/strings.hpp"
+#include <boost/endian/conversion.hpp>
 
 namespace reflexd::storage {
 namespace {
@@ -25,31 +26,36 @@ constexpr std::uint32_t kUuid = 2950;
 
 constexpr std::size_t kWord = 4;
 constexpr std::size_t kArrayLengthOffset = 3 * kWord;
+constexpr std::size_t kArrayHeaderSize = 5 * kWord;
+constexpr std::size_t kSmallestBuffer = 1024;
 constexpr Instant kPostgresEpoch = std::chrono::sys_days(std::chrono::year(2000) / 1 / 1);
 
 std::array<char, 8> big_endian(std::uint64_t number) {
-  std::array<char, 8> bytes{};
-  for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<char>(number >> (56 - 8 * i));
-  return bytes;
+  return std::bit_cast<std::array<char, 8>>(boost::endian::native_to_big(number));
 }
 
-// Dimensions, a flag for nulls, the elements' type, the length and the lower bound.
-std::array<std::uint64_t, 5> array_header(std::uint32_t element_type, std::size_t length) {
-  return {1, 0, element_type, length, 1};
+void put_word(char* place, std::size_t number) {
+  std::copy_n(big_endian(number).data() + kWord, kWord, place);
+}
+
+// Of either case. A letter has the bit 0x40, and its low bits count from one.
+constexpr unsigned hex_value(char digit) {
+  const auto code = static_cast<unsigned char>(digit);
+  return (code & 0xFU) + 9 * (code >> 6U);
 }
 
 }  // namespace
 
 RowArray::RowArray(std::uint32_t row_type_oid) {
-  for (const std::uint64_t word : array_header(row_type_oid, 0)) append(word, kWord);
+  append_array_header(row_type_oid, 0);
 }
 
 RowArray& RowArray::row() {
   end_row();
   ++rows_;
-  row_start_ = bytes_.size();
+  row_start_ = size_;
   columns_ = 0;
-  append(0, 2 * kWord);  // the row's length and its number of columns
+  extend(2 * kWord);  // the row's length and its number of columns
   return *this;
 }
 
@@ -63,13 +69,13 @@ RowArray& RowArray::text_or_null(std::string_view text) {
 
 RowArray& RowArray::texts(const std::vector<std::string>& texts) {
   column(oid::kTextArray, "");
-  const std::size_t start = bytes_.size();
-  for (const std::uint64_t word : array_header(oid::kText, texts.size())) append(word, kWord);
+  const std::size_t start = size_;
+  append_array_header(oid::kText, texts.size());
   for (const std::string& text : texts) {
-    append(text.size(), kWord);
-    bytes_ += text;
+    put_word(extend(kWord), text.size());
+    std::ranges::copy(text, extend(text.size()));
   }
-  patch(start - kWord, bytes_.size() - start);
+  put_word(&buffer_[start - kWord], size_ - start);
   return *this;
 }
 
@@ -80,13 +86,13 @@ RowArray& RowArray::bytes(std::string_view bytes) {
 RowArray& RowArray::uuid(std::string_view spelling) {
   if (spelling.empty()) return column(oid::kUuid, std::nullopt);
   std::array<char, 16> octets{};
-  std::size_t digits = 0;
-  for (const char c : spelling) {
-    if (c == '-') continue;
-    char& octet = octets.at(digits++ / 2);
-    octet = static_cast<char>(octet * 16 + (is_digit(c) ? c - '0' : to_lower(c) - 'a' + 10));
+  for (char& octet : octets) {
+    if (spelling.starts_with('-')) spelling.remove_prefix(1);
+    if (spelling.size() < 2) throw std::invalid_argument("too short for a UUID");
+    octet = static_cast<char>(hex_value(spelling[0]) << 4U | hex_value(spelling[1]));
+    spelling.remove_prefix(2);
   }
-  if (digits != 2 * octets.size()) throw std::invalid_argument("not a UUID");
+  if (!spelling.empty()) throw std::invalid_argument("too long for a UUID");
   return column(oid::kUuid, std::string_view(octets.data(), octets.size()));
 }
 
@@ -112,25 +118,36 @@ RowArray& RowArray::time(std::optional<Instant> time) {
   return number_column(oid::kTimestamp, (*time - kPostgresEpoch).count(), 8);
 }
 
-std::string_view RowArray::finish() {
+std::string_view RowArray::as_array() {
   end_row();
-  patch(kArrayLengthOffset, rows_);
-  return bytes_;
+  put_word(&buffer_[kArrayLengthOffset], rows_);
+  return {buffer_.data(), size_};
 }
 
-void RowArray::append(std::uint64_t number, std::size_t size) {
-  bytes_.append(big_endian(number).data() + 8 - size, size);
+std::string_view RowArray::as_only_row() {
+  return as_array().substr(kArrayHeaderSize + kWord);
 }
 
-void RowArray::patch(std::size_t offset, std::size_t number) {
-  bytes_.replace(offset, kWord, big_endian(number).data() + kWord, kWord);
+inline char* RowArray::extend(std::size_t bytes) {
+  if (size_ + bytes > buffer_.size()) buffer_.resize(std::max(2 * (size_ + bytes), kSmallestBuffer));
+  size_ += bytes;
+  return buffer_.data() + size_ - bytes;
+}
+
+// Dimensions, a flag for nulls, the elements' type, the length and the lower bound.
+void RowArray::append_array_header(std::uint32_t element_type, std::size_t length) {
+  for (const std::size_t word : std::array<std::size_t, 5>{1, 0, element_type, length, 1}) {
+    put_word(extend(kWord), word);
+  }
 }
 
 RowArray& RowArray::column(std::uint32_t oid, std::optional<std::string_view> content) {
-  constexpr std::uint64_t kNullLength = 0xFFFF'FFFF;
+  constexpr std::size_t kNullLength = 0xFFFF'FFFF;
   ++columns_;
-  append(std::uint64_t{oid} << 32U | (content ? content->size() : kNullLength), 2 * kWord);
-  if (content) bytes_ += *content;
+  char* place = extend(2 * kWord + content.value_or("").size());
+  put_word(place, oid);
+  put_word(place + kWord, content ? content->size() : kNullLength);
+  if (content) std::ranges::copy(*content, place + 2 * kWord);
   return *this;
 }
 
@@ -141,8 +158,8 @@ RowArray& RowArray::number_column(std::uint32_t oid, std::optional<std::uint64_t
 
 void RowArray::end_row() {
   if (rows_ == 0) return;
-  patch(row_start_, bytes_.size() - row_start_ - kWord);
-  patch(row_start_ + kWord, columns_);
+  put_word(&buffer_[row_start_], size_ - row_start_ - kWord);
+  put_word(&buffer_[row_start_ + kWord], columns_);
 }
 
 std::string binary_bigint(std::int64_t number) {

@@ -29,17 +29,21 @@ class RowArray {
   RowArray& real(std::optional<double> number);
   RowArray& time(std::optional<Instant> time);
 
-  // Valid until the next call.
-  std::string_view finish();
+  std::size_t size() const { return rows_; }
+
+  // Each is valid until the next call. A lone row costs the server less as itself than in an array.
+  std::string_view as_array();
+  std::string_view as_only_row();
 
  private:
-  void append(std::uint64_t number, std::size_t size);
-  void patch(std::size_t offset, std::size_t number);
+  char* extend(std::size_t bytes);
+  void append_array_header(std::uint32_t element_type, std::size_t length);
   RowArray& column(std::uint32_t oid, std::optional<std::string_view> content);
   RowArray& number_column(std::uint32_t oid, std::optional<std::uint64_t> bits, std::size_t size);
   void end_row();
 
-  std::string bytes_;
+  std::string buffer_;  // only its first size_ bytes are written
+  std::size_t size_ = 0;
   std::size_t rows_ = 0;
   std::size_t row_start_ = 0;
   std::size_t columns_ = 0;

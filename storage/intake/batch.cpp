@@ -1,7 +1,6 @@
 #include "storage/intake/batch.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <span>
 
 #include "storage/database/packing.hpp"
@@ -102,37 +101,40 @@ void encode(RowArray& out, const ResourceRow& row) {
 // The parameters of write_statement(), for the parts that have rows. Add them in the order of Part.
 class WriteParameters {
  public:
-  WriteParameters(Session& session, std::int64_t generation)
-      : session_(session), generation_(binary_bigint(generation)) {}
+  explicit WriteParameters(Session& session) : session_(session) { added_.reserve(Parts().size()); }
 
-  void add_encoded(Part part, std::string_view rows) {
-    parts_.set(static_cast<std::size_t>(part));
-    values_.push_back(rows);
-  }
+  void add_encoded(Part part, RowArray rows) { added_.emplace_back(part, std::move(rows)); }
 
   void add(Part part, const auto& records) {
     if (records.empty()) return;
-    RowArray& rows = arrays_.emplace_back(session_.rows_of(name_of(part)));
+    RowArray rows = session_.rows_of(name_of(part));
     for (const auto& record : records) encode(rows.row(), record);
-    add_encoded(part, rows.finish());
+    add_encoded(part, std::move(rows));
   }
 
-  Verdict write() {
-    return from_name<Verdict>(session_.prepared_binary(write_statement(parts_), values_).front().text(0))
-        .value();
+  Verdict write(std::int64_t generation) {
+    const bool lone_rows = std::ranges::all_of(added_, [](const auto& added) {
+      return added.second.size() == 1 || !can_take_lone_row(added.first);
+    });
+    const std::string first = binary_bigint(generation);
+    std::vector<std::string_view> values{first};
+    Parts parts;
+    for (auto& [part, rows] : added_) {
+      parts.set(static_cast<std::size_t>(part));
+      values.push_back(lone_rows && can_take_lone_row(part) ? rows.as_only_row() : rows.as_array());
+    }
+    const Rows answer = session_.prepared_binary(write_statement(parts, lone_rows), values);
+    return from_name<Verdict>(answer.front().text(0)).value();
   }
 
  private:
   Session& session_;
-  std::string generation_;
-  Parts parts_;
-  std::deque<RowArray> arrays_;
-  std::vector<std::string_view> values_{generation_};
+  std::vector<std::pair<Part, RowArray>> added_;
 };
 
 template <typename Record>
 void move_onto(std::vector<Record>& to, std::vector<Record>& from) {
-  std::ranges::move(from, std::back_inserter(to));
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
 }  // namespace
@@ -161,22 +163,23 @@ Verdict write_batch(Session& session, std::int64_t generation, Batch& batch) {
                     [&](const CaseRow& row) { return std::pair(is_revised(row), std::tie(row.key)); });
   std::ranges::sort(batch.digests, {}, &DigestRow::digest);
   const auto revised = std::ranges::find_if(batch.cases, is_revised);
+  const bool only_opens_cases = revised == batch.cases.end() && batch.cases.size() >= batch.digests.size();
 
   Verdict verdict = Verdict::kStale;
-  session.with_chained(batch.audit, [&](std::string_view audit) {
-    WriteParameters parameters(session, generation);
+  session.with_chained(batch.audit, [&](RowArray audit) {
+    WriteParameters parameters(session);
     parameters.add(Part::kNewCases, std::span(batch.cases.begin(), revised));
     parameters.add(Part::kRevisedCases, std::span(revised, batch.cases.end()));
-    parameters.add(Part::kDigests, batch.digests);
+    parameters.add(only_opens_cases ? Part::kNewDigests : Part::kDigests, batch.digests);
     parameters.add(Part::kMessages, batch.messages);
     parameters.add(Part::kReports, batch.reports);
-    parameters.add_encoded(Part::kAudit, audit);
+    parameters.add_encoded(Part::kAudit, std::move(audit));
     parameters.add(Part::kTriage, batch.triage);
     parameters.add(Part::kOutbox, batch.outbox);
     parameters.add(Part::kHolds, batch.holds);
     parameters.add(Part::kAliases, batch.aliases);
     parameters.add(Part::kResources, batch.resources);
-    verdict = parameters.write();
+    verdict = parameters.write(generation);
     return verdict == Verdict::kWritten;
   });
   return verdict;

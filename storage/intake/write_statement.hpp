@@ -12,6 +12,7 @@ enum class Part {
   kNewCases,
   kRevisedCases,
   kDigests,
+  kNewDigests,  // of messages that open cases, and so are hardly ever stored already
   kMessages,
   kReports,
   kAudit,
@@ -22,16 +23,20 @@ enum class Part {
   kResources
 };
 constexpr auto names_of(Part /*tag*/) {
-  return names("cases", "cases", "message_digests", "messages", "reports", "audit", "triage", "outbox_entry",
-               "holds", "patient_aliases", "fhir_resources");
+  return names("cases", "cases", "message_digests", "message_digests", "messages", "reports", "audit",
+               "triage", "outbox_entry", "holds", "patient_aliases", "fhir_resources");
 }
 
 using Parts = std::bitset<names_of(Part{}).size()>;
 
+// Whether the statement can take the part as one row, and not only as an array.
+bool can_take_lone_row(Part part);
+
 // The one statement that writes a batch with these parts, or writes nothing, and gives a Verdict first in its
-// answer. $1 is the generation, and each part's array follows in order.
+// answer. $1 is the generation, and each part follows in order: as an array, or with `lone_rows` as one row
+// wherever it can.
 //
 // It is put together for the parts present because starting each INSERT costs more than a row does.
-const std::string& write_statement(Parts parts);
+const std::string& write_statement(Parts parts, bool lone_rows);
 
 }  // namespace reflexd::storage

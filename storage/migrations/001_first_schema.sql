@@ -229,8 +229,8 @@ CREATE UNIQUE INDEX audit_by_chain ON audit (chain, seq);
 CREATE INDEX audit_by_actor ON audit (actor, at);
 -- Plain arrivals are most of the trail, so they are found quickly without an index, and spared one.
 CREATE INDEX audit_by_action ON audit (split_part(action, '.', 1), at) WHERE action <> 'message.accepted';
-CREATE INDEX audit_by_accession ON audit (accession) WHERE accession IS NOT NULL;
-CREATE INDEX audit_by_patient ON audit (patient_key) WHERE patient_key IS NOT NULL;
+CREATE INDEX audit_by_accession ON audit (accession);
+CREATE INDEX audit_by_patient ON audit (patient_key);
 
 -- Access ----------------------------------------------------------------------------------------------------
 
