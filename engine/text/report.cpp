@@ -49,6 +49,7 @@ struct Candidate {
   Described described;
   std::size_t passage = 0;
   Zone* zone = nullptr;
+  bool preliminary = false;
 
   std::string_view code() const { return described.mention.code; }
   const std::string& value() const { return described.mention.reading.value; }
@@ -77,6 +78,10 @@ bool are_compatible(const Candidate& a, const Candidate& b) {
 
 // Whether `offered` describes a part better than `held`, which came first.
 bool supersedes(const Candidate& offered, const Candidate& held) {
+  const Candidate& signed_out = offered.preliminary ? held : offered;
+  if (offered.preliminary != held.preliminary && signed_out.described.directness >= Directness::kStated) {
+    return held.preliminary;
+  }
   if (offered.code() == codes::kHistology) return histology_merit(offered) > histology_merit(held);
   if (are_compatible(offered, held) && exactness(offered) != exactness(held)) {
     return exactness(offered) > exactness(held);
@@ -118,7 +123,8 @@ class ReportReader {
         if (zone.labelled && zone.section != Section::kHistory) labels_.insert(zone.part);
         has_diagnosis_ = has_diagnosis_ || zone.section == Section::kDiagnosis;
         for (Described& described : describe(parsed_[passage].tokens, zone)) {
-          candidates_.push_back({std::move(described), passage, &zone});
+          const bool preliminary = is_preliminary(passage, described.mention.span);
+          candidates_.push_back({std::move(described), passage, &zone, preliminary});
         }
       }
     }

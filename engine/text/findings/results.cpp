@@ -81,7 +81,7 @@ class ResultReader {
       const bool bears_on_triage = target.in({kTest, kRepair}) || is_repair_stain(target);
       if (bears_on_triage && is_explanation(tokens_, claim)) {
         explanations.push_back(claim);
-      } else {
+      } else if (bears_on_triage || !is_general_knowledge(tokens_, claim)) {
         take_claim(claim);
       }
     }

@@ -8,6 +8,7 @@
 #include "engine/terminology/terminology.hpp"
 #include "engine/text/grammar/phrases.hpp"
 #include "engine/text/words/lexicon.hpp"
+#include "engine/text/words/senses.hpp"
 
 namespace reflexd::text {
 namespace {

@@ -1,5 +1,7 @@
 #include "engine/text/grammar/generality.hpp"
 
+#include <algorithm>
+
 #include "engine/base/strings.hpp"
 
 namespace reflexd::text {
@@ -10,6 +12,7 @@ using enum Kind;
 // In tokens.
 constexpr std::size_t kClauseReach = 20;
 constexpr std::size_t kGuessReach = 4;
+constexpr std::size_t kSubjectWords = 5;
 
 bool names_a_class(const Tokens& tokens, std::size_t index) {
   // "In 10% of CRC".
@@ -38,7 +41,8 @@ bool follows_a_guess(const Tokens& tokens, std::size_t index) {
 bool draws_conclusion(const Tokens& tokens, std::size_t index) {
   for (std::size_t i = index; i < index + kClauseReach && !ends_clause(tokens[i]); ++i) {
     const Token& token = tokens[i];
-    if (token.is(kInference, "verb") || token.is(kHypothetical, "") || token.is(kCondition)) return true;
+    const bool supposes = token.in({kHypothetical, kCondition}) && token.value != "near";
+    if (supposes || token.is(kInference, "verb")) return true;
     if (token.is(kCopula)) return !tokens[tokens.skip(i + 1, {kNot}, 1)].in(kVerdicts);
     if (token.is(kComma) && !tokens[i + 1].in(kTargets | Kinds{kCondition})) break;
   }
@@ -66,6 +70,17 @@ bool is_explanation(const Tokens& tokens, const Claim& claim) {
       tokens[predicate.span.first - 1].is(kCondition) || follows_a_guess(tokens, claim.target);
   return is_supposed || (is_subject && draws_conclusion(tokens, claim.target + 1)) ||
          is_about_a_class(tokens, claim.target);
+}
+
+bool is_general_knowledge(const Tokens& tokens, const Claim& claim) {
+  const bool is_asserted = claim.predicate.has_verb && !tokens[claim.predicate.span.last - 1].is(kCopula);
+  if (is_asserted || tokens[claim.target + 1].is(kColon)) return false;
+  const std::size_t end = std::max(claim.target + 1, claim.predicate.span.last);
+  for (std::size_t i = end; i <= end + kSubjectWords && !tokens[i].after_break; ++i) {
+    if (tokens[i].value == "general") return true;
+    if (!tokens[i].in({kWord, kSite, kTumour, kHistology, kCopula, kLink})) break;
+  }
+  return false;
 }
 
 }  // namespace reflexd::text

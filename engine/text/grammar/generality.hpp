@@ -14,4 +14,8 @@ bool is_about_a_class(const Tokens& tokens, std::size_t index);
 // a class, or says what a result would mean, as in "the presence of BRAF V600E suggests a sporadic tumour".
 bool is_explanation(const Tokens& tokens, const Claim& claim);
 
+// Whether a claim only names the subject of a textbook fact: "HER2-positive tumours respond to trastuzumab".
+// This is narrower than is_explanation(), since "TTF-1 positivity supports a lung primary" is a result.
+bool is_general_knowledge(const Tokens& tokens, const Claim& claim);
+
 }  // namespace reflexd::text

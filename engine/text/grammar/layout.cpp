@@ -5,6 +5,7 @@
 
 #include "engine/base/strings.hpp"
 #include "engine/text/grammar/phrases.hpp"
+#include "engine/text/words/senses.hpp"
 
 namespace reflexd::text {
 namespace {

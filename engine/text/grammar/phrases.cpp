@@ -58,16 +58,6 @@ Stance stance_on(const Tokens& tokens, std::size_t index) {
   return before == Stance::kAffirmed ? stance_after(tokens, index) : before;
 }
 
-std::string_view procedure_of(const Tokens& tokens, std::size_t index) {
-  if (tokens[index].is(kProcedure)) return tokens[index].value;
-  if (!tokens[index].in({kSite, kWord})) return {};
-  constexpr std::string_view kEnding = "ectomy";
-  const std::string_view word = tokens.spelling(index);
-  const bool removes = word.size() > kEnding.size() &&
-                       equals_ignoring_case(word.substr(word.size() - kEnding.size()), kEnding);
-  return removes ? "resection" : "";
-}
-
 bool is_block_cell(const Tokens& tokens, std::size_t index) {
   if (!tokens[index].is(kWord) || !tokens[index - 1].is(kStop) || !tokens[index + 1].is(kStop)) return false;
   const std::string_view word = tokens.spelling(index);

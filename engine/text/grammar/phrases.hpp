@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string_view>
 
 #include "engine/case/finding.hpp"
 #include "engine/text/words/token.hpp"
@@ -13,9 +12,6 @@ enum class Stance { kAffirmed, kDenied, kDoubted };
 // How the words around a token take what it names: "no evidence of carcinoma", "mucin: absent", "rule out
 // lymphoma", "history of melanoma".
 Stance stance_on(const Tokens& tokens, std::size_t index);
-
-// The value of PROCEDURE that a token gives, or empty. "Hemicolectomy" is a procedure as well as a site.
-std::string_view procedure_of(const Tokens& tokens, std::size_t index);
 
 // Whether the token is a block's name alone on its line, as a scan leaves a table's cell: "A4".
 bool is_block_cell(const Tokens& tokens, std::size_t index);

@@ -206,6 +206,22 @@ void settle_possessive(Tokens& tokens, std::size_t i) {
   }
 }
 
+// A "provisional diagnosis" is the clinician's guess, unless a specimen's header shows it to be the
+// pathologist's: "Colon, biopsy:".
+void settle_heading(Tokens& tokens, std::size_t i) {
+  constexpr std::size_t kLongestHeader = 12;
+  if (!equals_ignoring_case(tokens.spelling(i).substr(0, 11), "provisional")) return;
+  const std::size_t first = tokens.skip(i + 1, {kColon, kStop, kLetter, kNumber, kClose});
+  bool has_site = false;
+  for (std::size_t at = first; at < first + kLongestHeader && !tokens[at].in({kStop, kColon, kHistology});
+       ++at) {
+    has_site = has_site || tokens[at].is(kSite);
+    if (has_site && !procedure_of(tokens, at).empty() && tokens[at + 1].in({kColon, kDash})) {
+      become(tokens.list[i], kWord, "preliminary");
+    }
+  }
+}
+
 void settle_methylated(Token& token) {
   if (token.value == "noun") {
     become(token, kFiller);
@@ -249,6 +265,9 @@ void settle_senses(Tokens& tokens) {
       case kHypothetical:
         settle_possessive(tokens, i);
         break;
+      case kHeading:
+        settle_heading(tokens, i);
+        break;
       case kMethylated:
         settle_methylated(token);
         break;
@@ -260,6 +279,16 @@ void settle_senses(Tokens& tokens) {
     }
   }
   std::erase_if(tokens.list, [](const Token& token) { return token.is(kFiller); });
+}
+
+std::string_view procedure_of(const Tokens& tokens, std::size_t index) {
+  if (tokens[index].is(kProcedure)) return tokens[index].value;
+  if (!tokens[index].in({kSite, kWord})) return {};
+  constexpr std::string_view kEnding = "ectomy";
+  const std::string_view word = tokens.spelling(index);
+  const bool removes = word.size() > kEnding.size() &&
+                       equals_ignoring_case(word.substr(word.size() - kEnding.size()), kEnding);
+  return removes ? "resection" : "";
 }
 
 }  // namespace reflexd::text

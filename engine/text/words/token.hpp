@@ -53,7 +53,7 @@ enum class Kind : std::uint8_t {
   kImmuno,
   kAssay,  // a method that is not a stain: gene
   kBlood,
-  kHypothetical,  // "usually", "recommend": near, if it bears only on the next words
+  kHypothetical,  // "usually", "recommend": near, if it bears only on the next words; general
   kCondition,     // "if"
   kPrior,         // "previous": near, specimen
   kInference,     // "consistent with"

@@ -99,5 +99,34 @@ TEST(Metastases, TakeTheSiteOfTheKnownCancerThatTheyMatch) {
   });
 }
 
+TEST(Stains, AreNotReadOfTheTissueAroundTheTumour) {
+  expect_read({
+      {"CK19 is positive in bile duct cells.", ""},
+      {"The bile duct epithelium is positive for CK7.", ""},
+      {"CK7 highlights a ductular reaction at the edge of the lesion.", ""},
+      {"CD3 and CD20 show a mixed population of reactive T and B cells.", ""},
+      {"CD20 and CD3 highlight a mixture of B and T lymphocytes, as in a reactive process.", ""},
+      {"CD45 is positive in the reactive lymphoid infiltrate.", ""},
+      {"CD138 highlights scattered plasma cells.", ""},
+      {"p63 is positive in the overlying squamous epithelium.", ""},
+      {"TTF-1 is positive in the bronchial epithelium but negative in the tumor.", "TTF1=negative"},
+      {"The plasma cells are positive for CD138.", "CD138=positive"},
+  });
+}
+
+TEST(Stains, AreNotReadFromTextbookFacts) {
+  expect_read({
+      {"HER2-positive tumors are eligible for trastuzumab.", ""},
+      {"Trastuzumab is indicated for HER2-positive disease.", ""},
+      {"A HER2-positive result is defined as 3+ staining.", ""},
+      {"HER2 overexpression is associated with a poor prognosis.", ""},
+      {"ER positivity predicts response to tamoxifen.", ""},
+      {"Positive for HER2 means complete membrane staining.", ""},
+      {"Both tumors are positive for ER.", "ER=positive"},
+      {"The tumor is HER2-positive and eligible for trastuzumab.", "HER2=positive"},
+      {"TTF-1 positivity supports this.", "TTF1=positive"},
+  });
+}
+
 }  // namespace
 }  // namespace reflexd::text

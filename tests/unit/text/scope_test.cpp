@@ -18,6 +18,8 @@ TEST(PreliminaryText, EndsWhereTheFinalTextStarts) {
       {"Preliminary: MSH2 intact, MSH6 intact.\nFinal results: MSH2 intact.", "MSH2=positive MSH6=positive~"},
       {"Preliminary report.\nMSH2 intact.\nAddendum: MSH6 intact.", "MSH2=positive~ MSH6=positive"},
       {"Preliminary report. Final report to follow. MSH2 intact.", "MSH2=positive~"},
+      {"Preliminary diagnosis: Colon, biopsy: adenocarcinoma.\nFinal diagnosis: Colon, biopsy: adenoma.",
+       "HISTOLOGY=8140/0 PROCEDURE=biopsy SITE=C18.9"},
   });
 }
 
@@ -26,6 +28,15 @@ TEST(PreliminaryText, IsNotAMentionOfAnotherReport) {
       {"This supersedes the preliminary report. MSH2 is intact.", "MSH2=positive"},
       {"A preliminary report was given to the surgeon. MSH2 is intact.", "MSH2=positive"},
       {"MSH2 is intact. The stage is provisional.", "MSH2=positive"},
+  });
+}
+
+TEST(ProvisionalDiagnosis, IsThePathologistsOnlyAboveASpecimensHeader) {
+  expect_read({
+      {"Provisional diagnosis:\nColon, biopsy: adenocarcinoma. Loss of MSH2.",
+       "HISTOLOGY=8140/3~ MSH2=negative~ PROCEDURE=biopsy~ SITE=C18.9~"},
+      {"Provisional diagnosis: carcinoma of colon\nDiagnosis: Colon, biopsy: normal mucosa.",
+       "PROCEDURE=biopsy SITE=C18.9"},
   });
 }
 
