@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import pytest
-from harness import ROOT, reflexd, wait_until
+from harness import ROOT, reflexd, sql, wait_until
 from messages import COLON, MLH1_LOST, OVARY, findings, oru, stains
 from receivers import FhirServer
 
@@ -282,6 +282,14 @@ def test_parallel_conditional_creates_make_one_resource(server):
 
     assert server.request("POST", "/Patient", patient("MC1")).status == 201
     assert create(12).status == 412
+
+
+def test_many_senders_share_few_database_connections(server):
+    with ThreadPoolExecutor(60) as pool:
+        answers = list(pool.map(lambda n: server.send(bundle(f"MANY{n}", PANEL, number="MANY")), range(240)))
+    assert sorted(statuses(answer)[0] for answer in answers) == [200] * 239 + [201]
+    connections = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
+    assert int(sql(server.daemon.db, connections)) <= 22
 
 
 def test_a_run_of_new_patients_does_not_hide_a_known_one_or_a_resend(server):

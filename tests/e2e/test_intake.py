@@ -167,3 +167,12 @@ def test_http_that_is_not_http_gets_a_reason(shared_daemon):
     assert shared_daemon.request("GET", "/api/messages?controlid=1").json()["where"] == "controlid"
     assert shared_daemon.request("GET", "/api/messages?after=00ff00ff00").status == 400
     assert shared_daemon.request("DELETE", "/api/cases/S1").status == 405
+
+
+def test_a_resend_that_would_now_open_another_case_is_still_a_resend(start_daemon):
+    daemon = start_daemon(config="")
+    message = oru("S27-1-A", stains(CK7=240))
+    daemon.send(message)
+    daemon.reconfigure("[default_sender]\naccession_pattern = '^(S\\d+)'")
+    daemon.send(message, oru("S28-1-A", stains(CK7=240)))
+    assert [daemon.request("GET", f"/api/cases/{name}").status for name in ("S27", "S28")] == [404, 200]

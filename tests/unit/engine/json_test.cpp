@@ -22,6 +22,13 @@ TEST(Json, EveryAsciiCharacterSurvivesAtEveryPosition) {
   }
 }
 
+TEST(Json, TextThatIsAllEscapesOutgrowsNoBuffer) {
+  for (std::size_t size = 1; size < 100'000; size += size / 3 + 1) {
+    const std::string text(size, '\1');
+    ASSERT_EQ(parse(to_json(text)).value().string(), text);
+  }
+}
+
 TEST(Json, MissingThingsReadAsEmpty) {
   const Value root = parse(R"({"a":[1]})").value();
   EXPECT_EQ(root["a"][0].integer(), 1);
