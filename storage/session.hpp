@@ -14,7 +14,7 @@
 #include "engine/base/result.hpp"
 #include "storage/audit/chain.hpp"
 #include "storage/database/connection.hpp"
-#include "storage/database/row_array.hpp"
+#include "storage/database/values/row_array.hpp"
 
 namespace reflexd::storage {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "daemon/http/call.hpp"
-#include "fhir/render/bundles.hpp"
+#include "fhir/render/server/bundles.hpp"
 #include "fhir/rest/catalog.hpp"
 #include "fhir/search/criteria.hpp"
 #include "storage/resources/fhir_search.hpp"

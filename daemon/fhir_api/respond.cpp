@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/base/strings.hpp"
-#include "fhir/render/outcome.hpp"
+#include "fhir/render/server/outcome.hpp"
 
 namespace reflexd::daemon::fhir_api {
 

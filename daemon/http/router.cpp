@@ -6,7 +6,7 @@
 
 #include "engine/base/strings.hpp"
 #include "engine/formats/json_writer.hpp"
-#include "fhir/render/outcome.hpp"
+#include "fhir/render/server/outcome.hpp"
 
 namespace reflexd::daemon {
 namespace {

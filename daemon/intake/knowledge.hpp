@@ -6,7 +6,7 @@
 #include <string>
 
 #include "daemon/config/configuration.hpp"
-#include "engine/classify/model_set.hpp"
+#include "engine/classify/models/model_set.hpp"
 
 namespace reflexd::storage {
 class Session;

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 #include "engine/formats/json_writer.hpp"
 #include "storage/knowledge.hpp"
 

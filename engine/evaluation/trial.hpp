@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 #include "engine/training/predictor.hpp"
 #include "engine/training/trainer.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "engine/base/strings.hpp"
 #include "engine/classify/percent.hpp"
-#include "engine/expression/quality.hpp"
+#include "engine/expression/sample/quality.hpp"
 
 namespace reflexd::expression {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "engine/classify/suggestion.hpp"
-#include "engine/expression/profile.hpp"
+#include "engine/expression/sample/profile.hpp"
 
 namespace reflexd::expression {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 #include "engine/formats/json_writer.hpp"
 #include "engine/ihc/explanation/explanation.hpp"
 #include "engine/ihc/laboratory/case_table.hpp"

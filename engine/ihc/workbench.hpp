@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/base/result.hpp"
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 #include "engine/classify/suggestion.hpp"
 #include "engine/ihc/knowledge/knowledge.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "engine/base/embedded.hpp"
 #include "engine/base/strings.hpp"
-#include "engine/classify/parameters.hpp"
+#include "engine/classify/models/parameters.hpp"
 #include "engine/classify/percent.hpp"
 #include "engine/formats/json_writer.hpp"
 #include "engine/msi/features.hpp"

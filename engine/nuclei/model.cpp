@@ -5,7 +5,7 @@
 #include <set>
 
 #include "engine/case/finding.hpp"
-#include "engine/classify/parameters.hpp"
+#include "engine/classify/models/parameters.hpp"
 
 namespace reflexd::nuclei {
 namespace {

@@ -8,7 +8,7 @@
 #include "engine/base/strings.hpp"
 #include "engine/classify/percent.hpp"
 #include "engine/formats/json_writer.hpp"
-#include "engine/ovary/functions.hpp"
+#include "engine/ovary/fisher/functions.hpp"
 #include "engine/ovary/immunoscore.hpp"
 #include "engine/ovary/setting.hpp"
 #include "engine/training/finding_rows.hpp"

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "engine/base/embedded.hpp"
-#include "engine/classify/parameters.hpp"
+#include "engine/classify/models/parameters.hpp"
 #include "engine/formats/json_writer.hpp"
 #include "engine/ovary/immunoscore.hpp"
 #include "engine/ovary/setting.hpp"

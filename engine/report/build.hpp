@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/case/case.hpp"
-#include "engine/classify/model_set.hpp"
+#include "engine/classify/models/model_set.hpp"
 #include "engine/report/report.hpp"
 #include "engine/settings.hpp"
 

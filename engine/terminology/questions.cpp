@@ -70,7 +70,7 @@ PlainNames load_plain_names() {
       plain.add(name, {stain.code, Aspect::kWhole, stain.shared_name || weak});
     }
   }
-  for (const TsvRow& row : shipped_tsv("terminology/qualifiers.tsv", {"effect", "words"})) {
+  for (const TsvRow& row : shipped_tsv("terminology/data/qualifiers.tsv", {"effect", "words"})) {
     const auto effect = static_cast<std::size_t>(from_name<Qualifier>(row[0]).value());
     for (const std::string_view word : split(row[1], ';')) plain.qualifiers.add(word, effect);
   }
@@ -135,7 +135,7 @@ const Question* standard_question(CodeSystem system, std::string_view code) {
   static const auto questions = [] {
     StandardCodes<Question> loaded;
     for (const TsvRow& row :
-         shipped_tsv("terminology/questions.tsv", {"system", "code", "meaning", "aspect"})) {
+         shipped_tsv("terminology/data/questions.tsv", {"system", "code", "meaning", "aspect"})) {
       loaded.add(row, {std::string(row[2]), from_name<Aspect>(row[3]).value()});
     }
     return loaded;
@@ -162,7 +162,7 @@ std::optional<Question> named_question(std::string_view name) {
 std::string_view standard_answer(CodeSystem system, std::string_view code) {
   static const auto answers = [] {
     StandardCodes<std::string_view> loaded;
-    for (const TsvRow& row : shipped_tsv("terminology/answers.tsv", {"system", "code", "words"})) {
+    for (const TsvRow& row : shipped_tsv("terminology/data/answers.tsv", {"system", "code", "words"})) {
       loaded.add(row, row[2]);
     }
     return loaded;

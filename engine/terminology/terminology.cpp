@@ -21,7 +21,7 @@ struct StainTable {
 const StainTable& stain_table() {
   static const StainTable table = [] {
     StainTable loaded;
-    for (const TsvRow& row : shipped_tsv("terminology/stains.tsv", {"name", "shared", "synonyms"})) {
+    for (const TsvRow& row : shipped_tsv("terminology/data/stains.tsv", {"name", "shared", "synonyms"})) {
       Stain stain{row[0], std::string(codes::kStainPrefix).append(row[0]), !row[1].empty(),
                   read_synonyms(row[2])};
       loaded.index.add(stain.name, loaded.rows.size());
@@ -89,7 +89,8 @@ bool is_mismatch_repair_stain(std::string_view code) {
 std::span<const FindingType> finding_types() {
   static const std::vector<FindingType> types = [] {
     std::vector<FindingType> loaded;
-    for (const TsvRow& row : shipped_tsv("terminology/findings.tsv", {"code", "label", "values", "names"})) {
+    for (const TsvRow& row :
+         shipped_tsv("terminology/data/findings.tsv", {"code", "label", "values", "names"})) {
       loaded.push_back({row[0], row[1], split(row[2], ';'), read_synonyms(row[3])});
     }
     return loaded;
@@ -137,12 +138,12 @@ std::string label(std::string_view code) {
 }
 
 std::span<const IcdoTerm> sites() {
-  static const std::vector<IcdoTerm> terms = load_icdo("terminology/sites.tsv");
+  static const std::vector<IcdoTerm> terms = load_icdo("terminology/data/sites.tsv");
   return terms;
 }
 
 std::span<const IcdoTerm> histologies() {
-  static const std::vector<IcdoTerm> terms = load_icdo("terminology/histologies.tsv");
+  static const std::vector<IcdoTerm> terms = load_icdo("terminology/data/histologies.tsv");
   return terms;
 }
 

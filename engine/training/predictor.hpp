@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/base/result.hpp"
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 #include "engine/training/dataset.hpp"
 
 namespace reflexd::training {

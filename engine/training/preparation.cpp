@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "engine/base/strings.hpp"
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 #include "engine/formats/json_writer.hpp"
 
 namespace reflexd::training {

@@ -20,7 +20,7 @@ struct Run {
 };
 
 struct Trained {
-  std::string document;  // see engine/classify/model.hpp
+  std::string document;  // see engine/classify/models/model.hpp
   std::string summary;   // lines for the person who asked: what was chosen, the rules, what was left out
 };
 

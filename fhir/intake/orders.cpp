@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fhir/intake/patient.hpp"
+#include "fhir/intake/elements/patient.hpp"
 
 namespace reflexd::fhir {
 namespace {

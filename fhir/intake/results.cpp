@@ -6,8 +6,8 @@
 
 #include "engine/base/strings.hpp"
 #include "engine/case/finding.hpp"
-#include "fhir/intake/datatypes.hpp"
-#include "fhir/intake/value.hpp"
+#include "fhir/intake/elements/datatypes.hpp"
+#include "fhir/intake/elements/value.hpp"
 #include "fhir/systems.hpp"
 
 namespace reflexd::fhir {

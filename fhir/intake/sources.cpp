@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "fhir/intake/datatypes.hpp"
-#include "fhir/intake/patient.hpp"
+#include "fhir/intake/elements/datatypes.hpp"
+#include "fhir/intake/elements/patient.hpp"
 #include "fhir/message/keys.hpp"
 
 namespace reflexd::fhir {

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "fhir/intake/datatypes.hpp"
+#include "fhir/intake/elements/datatypes.hpp"
 #include "fhir/intake/submission.hpp"
 
 namespace reflexd::fhir {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "storage/database/error.hpp"
-#include "storage/database/parameters.hpp"
-#include "storage/database/rows.hpp"
+#include "storage/database/values/parameters.hpp"
+#include "storage/database/values/rows.hpp"
 
 namespace reflexd::storage {
 

@@ -1,4 +1,4 @@
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 
 #include "engine/selftest/known_cases.hpp"
 #include "tests/fuzz/target.hpp"

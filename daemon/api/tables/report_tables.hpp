@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/database/rows.hpp"
+#include "storage/database/values/rows.hpp"
 
 namespace reflexd::ihc {
 struct Knowledge;

@@ -4,7 +4,7 @@
 
 #include "engine/formats/json_writer.hpp"
 #include "storage/audit/chain.hpp"
-#include "storage/database/rows.hpp"
+#include "storage/database/values/rows.hpp"
 
 // Columns named `cursor` or starting with an underscore are for the daemon, and are not shown.
 namespace reflexd::daemon {

@@ -1,5 +1,5 @@
 #include "daemon/cli/training/kinds.hpp"
-#include "engine/ovary/training.hpp"
+#include "engine/ovary/fisher/training.hpp"
 
 namespace reflexd::daemon {
 

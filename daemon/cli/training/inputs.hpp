@@ -3,7 +3,7 @@
 #include <string>
 
 #include "daemon/cli/command.hpp"
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 #include "engine/training/dataset.hpp"
 #include "engine/training/predictor.hpp"
 #include "engine/training/trainer.hpp"

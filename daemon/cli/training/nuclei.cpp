@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "daemon/cli/training/kinds.hpp"
-#include "engine/nuclei/training.hpp"
+#include "engine/nuclei/training/training.hpp"
 
 namespace reflexd::daemon {
 namespace {

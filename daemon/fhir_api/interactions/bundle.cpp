@@ -8,7 +8,7 @@
 #include "daemon/fhir_api/routes.hpp"
 #include "fhir/intake/submission.hpp"
 #include "fhir/message/keys.hpp"
-#include "fhir/render/outcome.hpp"
+#include "fhir/render/server/outcome.hpp"
 
 namespace reflexd::daemon::fhir_api {
 namespace {

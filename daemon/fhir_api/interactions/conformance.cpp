@@ -5,9 +5,9 @@
 #include "daemon/fhir_api/routes.hpp"
 #include "daemon/system/clock.hpp"
 #include "fhir/message/keys.hpp"
-#include "fhir/render/bundles.hpp"
-#include "fhir/render/capability.hpp"
-#include "fhir/render/code_systems.hpp"
+#include "fhir/render/server/bundles.hpp"
+#include "fhir/render/server/capability.hpp"
+#include "fhir/render/server/code_systems.hpp"
 
 namespace reflexd::daemon::fhir_api {
 

@@ -9,8 +9,8 @@
 #include "daemon/fhir_api/routes.hpp"
 #include "engine/base/strings.hpp"
 #include "fhir/message/keys.hpp"
-#include "fhir/render/bundles.hpp"
-#include "fhir/render/outcome.hpp"
+#include "fhir/render/server/bundles.hpp"
+#include "fhir/render/server/outcome.hpp"
 
 namespace reflexd::daemon::fhir_api {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/case/finding.hpp"
-#include "engine/expression/reference.hpp"
+#include "engine/expression/model/reference.hpp"
 
 namespace reflexd::expression {
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "engine/expression/reference.hpp"
+#include "engine/expression/model/reference.hpp"
 #include "engine/training/trainer.hpp"
 
 namespace reflexd::expression {

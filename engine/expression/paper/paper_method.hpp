@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "engine/expression/method.hpp"
-#include "engine/expression/stored.hpp"
+#include "engine/expression/model/method.hpp"
+#include "engine/expression/model/stored.hpp"
 #include "engine/trees/forest.hpp"
 
 namespace reflexd::expression {

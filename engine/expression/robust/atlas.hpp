@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/expression/reference.hpp"
-#include "engine/expression/stored.hpp"
+#include "engine/expression/model/reference.hpp"
+#include "engine/expression/model/stored.hpp"
 
 namespace reflexd::expression {
 

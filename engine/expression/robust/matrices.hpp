@@ -4,7 +4,7 @@
 
 #include <Eigen/Core>
 
-#include "engine/expression/stored.hpp"
+#include "engine/expression/model/stored.hpp"
 
 // Eigen is slow to compile, so no other header includes this one.
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "engine/expression/reference.hpp"
+#include "engine/expression/model/reference.hpp"
 #include "engine/expression/robust/robust_method.hpp"
 #include "engine/training/trainer.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/classify/parameters.hpp"
+#include "engine/classify/models/parameters.hpp"
 
 namespace reflexd::expression {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "engine/expression/method.hpp"
+#include "engine/expression/model/method.hpp"
 #include "engine/expression/robust/matcher.hpp"
 
 namespace reflexd::expression {

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "engine/base/strings.hpp"
-#include "engine/classify/model.hpp"
-#include "engine/expression/quality.hpp"
+#include "engine/classify/models/model.hpp"
+#include "engine/expression/sample/quality.hpp"
 
 namespace reflexd::expression {
 namespace {

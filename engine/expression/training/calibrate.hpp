@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "engine/expression/levels.hpp"
+#include "engine/expression/sample/levels.hpp"
 #include "engine/training/trainer.hpp"
 
 namespace reflexd::expression {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/base/strings.hpp"
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 
 namespace reflexd::expression {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/expression/origin_model.hpp"
+#include "engine/expression/model/origin_model.hpp"
 #include "engine/training/trainer.hpp"
 
 namespace reflexd::expression {

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "engine/base/strings.hpp"
-#include "engine/intake/order/answers.hpp"
-#include "engine/intake/order/findings.hpp"
+#include "engine/intake/findings/answers.hpp"
+#include "engine/intake/findings/findings.hpp"
 #include "engine/intake/order/narrative.hpp"
 #include "engine/intake/recognition.hpp"
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/text/findings/mention.hpp"
-#include "engine/text/grammar/layout.hpp"
+#include "engine/text/scope/layout.hpp"
 
 namespace reflexd::text {
 

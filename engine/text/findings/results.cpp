@@ -7,9 +7,9 @@
 #include "engine/base/strings.hpp"
 #include "engine/terminology/terminology.hpp"
 #include "engine/text/grammar/clause.hpp"
-#include "engine/text/grammar/generality.hpp"
 #include "engine/text/grammar/phrases.hpp"
 #include "engine/text/grammar/retraction.hpp"
+#include "engine/text/scope/generality.hpp"
 
 namespace reflexd::text {
 namespace {

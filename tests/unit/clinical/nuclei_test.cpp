@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "engine/nuclei/cohort.hpp"
 #include "engine/nuclei/measurement.hpp"
-#include "engine/nuclei/training.hpp"
+#include "engine/nuclei/training/cohort.hpp"
+#include "engine/nuclei/training/training.hpp"
 #include "tests/unit/clinical/part.hpp"
 
 namespace reflexd::clinical_test {

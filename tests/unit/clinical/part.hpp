@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/classify/model_set.hpp"
+#include "engine/classify/models/model_set.hpp"
 #include "engine/training/predictor.hpp"
 
 namespace reflexd::clinical_test {

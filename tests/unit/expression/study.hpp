@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/classify/model.hpp"
+#include "engine/classify/models/model.hpp"
 #include "engine/expression/training/train.hpp"
 #include "engine/training/predictor.hpp"
 #include "engine/trees/random.hpp"

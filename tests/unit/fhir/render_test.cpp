@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "fhir/file_reader.hpp"
-#include "fhir/render/code_systems.hpp"
-#include "fhir/render/outcome.hpp"
 #include "fhir/render/report.hpp"
+#include "fhir/render/server/code_systems.hpp"
+#include "fhir/render/server/outcome.hpp"
 #include "tests/unit/fhir/samples.hpp"
 
 namespace reflexd::fhir::samples {

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/classify/model_set.hpp"
+#include "engine/classify/models/model_set.hpp"
 
 namespace reflexd::selftest {
 namespace {

@@ -114,7 +114,7 @@ TEST(StandardCodes, CountOnlyInTheirOwnSystem) {
 
 TEST(StandardCodes, AllMeanCanonicalFindings) {
   for (const TsvRow& row :
-       shipped_tsv("terminology/questions.tsv", {"system", "code", "meaning", "aspect"})) {
+       shipped_tsv("terminology/data/questions.tsv", {"system", "code", "meaning", "aspect"})) {
     const Question* question = standard_question(code_system(row[0]), row[1]);
     ASSERT_NE(question, nullptr) << row[1];
     EXPECT_EQ(question->code, row[2]) << row[1] << " is listed twice";
