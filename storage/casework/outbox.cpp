@@ -48,7 +48,7 @@ void audit_delivery(Session& session, const OutboxKey& key, const Row& entry, Au
 
 std::optional<OutboxLease> lease_outbox_entry(Session& session, const std::string& destination,
                                               std::chrono::seconds duration) {
-  const Rows leased = session.query(kLeaseOutboxEntry, {destination, duration.count()});
+  const Rows leased = session.prepared(kLeaseOutboxEntry, {destination, duration.count()});
   if (leased.empty()) return std::nullopt;
   const Row& row = leased.front();
   return OutboxLease{.key = {destination, row.text(0), row.small_integer(1)},
@@ -63,8 +63,8 @@ void settle_outbox_entry(Session& session, const OutboxLease& lease, const Settl
   const OutboxKey& key = lease.key;
   const std::string_view state = name_of(settlement.state);
   session.transaction([&]() -> Result<> {
-    const Rows settled =
-        session.query(kSettleOutboxEntry, {key.case_id, key.destination, key.version, lease.until, state,
+    const Rows settled = session.prepared(kSettleOutboxEntry,
+                                          {key.case_id, key.destination, key.version, lease.until, state,
                                            settlement.attempts, settlement.delay.count(), settlement.detail});
     if (settled.empty() || settlement.state == OutboxState::kPending) return {};
     audit_delivery(session, key, settled.front(),
