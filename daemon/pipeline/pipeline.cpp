@@ -9,7 +9,7 @@ namespace {
 
 // While one waits for the disk, another can classify and a third keep the server busy.
 constexpr std::size_t kWriters = 3;
-constexpr std::size_t kCacheBytes = std::size_t{8} << 20U;
+constexpr std::size_t kCacheBytes = std::size_t{6} << 20U;
 
 }  // namespace
 
