@@ -98,7 +98,7 @@ class Layout {
       } else if (token.in({kLetter, kNumber}) && opens_part(i)) {
         take_label(std::string(tokens_.spelling(i)), label_start(i));
       } else if (tokens_[i - 1].is(kReference) || tokens_[i - 1].is(kHeading, "specimen-list") ||
-                 is_block_of_stain(i)) {
+                 is_bare_block(i)) {
         take_mention(i);
       }
     }
@@ -164,10 +164,19 @@ class Layout {
     return follows && !tokens_[i + 2].is(kLetter);
   }
 
-  // A clone, such as M1, can look the same, so its part must have been labelled.
-  bool is_block_of_stain(std::size_t i) const {
-    return tokens_[i - 2].is(kStain) && is_block_cell(tokens_, i) &&
-           is_known(std::string(1, tokens_.spelling(i)[0]));
+  // "Immunostains on A3", "A3:" and "MLH1 (A3)". A clone, such as M1, can look the same, so the part must
+  // have been labelled.
+  bool is_bare_block(std::size_t i) const {
+    const Zone mention = mentioned_at(tokens_, i);
+    if (mention.block.empty() || !is_known(mention.part)) return false;
+    const Token& after = tokens_[tokens_[i].is(kNumber) ? i + 2 : i + 1];
+    if (tokens_[i - 2].is(kStain)) {
+      if (is_block_cell(tokens_, i)) return true;
+      if (tokens_[i - 1].is(kOpen)) return after.is(kClose) && mention.block.size() == 2;
+    }
+    const Token& before = tokens_[tokens_[i - 1].in({kOpen, kIn, kDash, kColon, kComma}) ? i - 2 : i - 1];
+    return before.in({kImmuno, kStaining, kRepair, kAssay, kTest}) || before.is(kWord, "performed") ||
+           before.is(kWord, "purpose") || (starts_line(tokens_, i) && after.is(kColon));
   }
 
   bool is_known(const std::string& name) const {

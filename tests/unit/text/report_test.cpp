@@ -111,6 +111,22 @@ TEST(Parts, AreTakenFromABlockThatIsMentioned) {
   EXPECT_EQ(finding.block, "B2");
 }
 
+TEST(Parts, AreTakenFromABlockThatIsOnlyNamed) {
+  for (const char* words : {"Immunostains (A3): MSH2 is intact.", "Immunostains on A3: MSH2 is intact.",
+                            "Stains performed on A3 show intact MSH2.", "A3: MSH2 is intact.",
+                            "Blk A3: MSH2 is intact.", "MSH2 (A3): intact"}) {
+    const TextFinding finding = read_one(std::string(kTwoCancers) + words).findings.back();
+    EXPECT_EQ(brief(finding), "A:MSH2=positive") << words;
+    EXPECT_EQ(finding.block, "A3") << words;
+  }
+  const std::string numbered = "1. Cecum, biopsy: Adenocarcinoma.\n2. Rectum, biopsy: Adenocarcinoma.\n";
+  EXPECT_EQ(brief(read_one(numbered + "Immunostains (1C): MSH2 is intact.").findings.back()),
+            "1:MSH2=positive");
+  for (const char* clone : {"PMS2 (A16-4): intact", "MLH1 (M1): intact"}) {
+    EXPECT_EQ(read_one(std::string(kTwoCancers) + clone).findings.back().part, "B") << clone;
+  }
+}
+
 TEST(Parts, WithTheOnlyCancerTakeUnlabelledTextAndSaySo) {
   EXPECT_EQ(last_finding(kOneCancer, "MSH2 is lost.").part, "B");
   EXPECT_EQ(last_finding(kOneCancer, "MSH2 is lost.", "A").part, "B");
