@@ -63,7 +63,10 @@ std::string error_location(std::string_view where) {
     const std::string_view rest = at == std::string_view::npos ? "" : where.substr(at + 1);
     return std::string(rest.begin(), std::ranges::find_if_not(rest, is_digit));
   };
-  if (!starts_segment(where, '[') && !starts_segment(where, '-')) return "^^";
+  // An accession, such as S26-1002, is a place too.
+  const bool is_segment = (where.size() > 3 && starts_segment(where, '[')) ||
+                          is_one_of(where.substr(0, where.find('-')), {"MSH", "PID", "SPM", "TXA"});
+  if (!is_segment) return "^^";
   const std::string sequence = number_after('[');
   return std::string(where.substr(0, 3)) + '^' + (sequence.empty() ? "1" : sequence) + '^' +
          number_after('-');

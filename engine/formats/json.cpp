@@ -32,7 +32,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   }
   bool StartObject() { return open(Kind::kObject); }
   bool StartArray() { return open(Kind::kArray); }
-  bool EndObject(unsigned size) { return close(size); }
+  bool EndObject(unsigned size) { return accept_keys(size) && close(size); }
   bool EndArray(unsigned size) { return close(size); }
   // NOLINTEND(readability-identifier-naming)
 
@@ -49,6 +49,17 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   bool accept_text(std::string_view text) {
     return !has_unicode_escapes_ || is_utf8(text) ||
            refuse(Fault::kMalformed, "a string has an unpaired surrogate escape");
+  }
+
+  // Readers differ on which value of a repeated name counts, so neither can be believed.
+  bool accept_keys(unsigned size) {
+    keys_.clear();
+    for (const Value& member : std::span(pending_).last(size)) keys_.emplace_back(member.key);
+    std::ranges::sort(keys_, {}, [](std::string_view key) { return std::pair(key.size(), key); });
+    const auto repeat = std::ranges::adjacent_find(keys_);
+    return repeat == keys_.end() ||
+           refuse(Fault::kMalformed,
+                  fmt::format("the object that ends here has '{}' twice", abbreviate(*repeat)));
   }
 
   bool add(Kind kind, std::string_view text) {
@@ -91,10 +102,18 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   bool has_unicode_escapes_;
   std::vector<Value> pending_;  // each open container, followed by its children so far
   std::string_view key_;
+  std::vector<std::string_view> keys_;  // kept for its capacity
   std::size_t depth_ = 0;
   std::size_t count_ = 0;
   Error refusal_;
 };
+
+std::string_view cause_of(rapidjson::ParseErrorCode code) {
+  // RapidJSON has one code for both, and words for only the first.
+  return code == rapidjson::kParseErrorStringEscapeInvalid
+             ? "a string has an unknown escape, or a tab or line end that is not escaped"
+             : rapidjson::GetParseError_En(code);
+}
 
 std::string place_of(std::string_view text, std::size_t offset) {
   const std::string_view before = text.substr(0, offset);
@@ -158,7 +177,7 @@ Result<Value> parse(std::string_view text, std::size_t max_values) {
   }
   if (parsed.IsError()) {
     return fail(Fault::kMalformed, place_of(text, parsed.Offset()),
-                fmt::format("not JSON: {}", rapidjson::GetParseError_En(parsed.Code())));
+                fmt::format("not JSON: {}", cause_of(parsed.Code())));
   }
   // RapidJSON takes a NUL for the end of the text.
   if (input.Tell() != text.size()) {

@@ -41,7 +41,8 @@ struct Value {
   std::vector<std::string> strings() const;
 };
 
-// Strict UTF-8 JSON, after an optional byte order mark. The error names the line and the column.
+// Strict UTF-8 JSON, after an optional byte order mark, with no name twice in an object. The error names the
+// line and the column.
 Result<Value> parse(std::string_view text, std::size_t max_values = kMaxValues);
 
 }  // namespace reflexd::json

@@ -7,6 +7,17 @@
 #include "engine/case/finding.hpp"
 
 namespace reflexd::nuclei {
+namespace {
+
+bool is_micrometres(std::string_view word) {
+  // The micro sign, and the Greek mu in both cases.
+  for (const std::string_view unit : {"UM", "\u00B5M", "\u03BCM", "\u039CM"}) {
+    if (word.starts_with(unit)) return is_one_of(word.substr(unit.size()), {"", "2", "^2", "²"});
+  }
+  return false;
+}
+
+}  // namespace
 
 std::string measurement_code(std::string_view heading) {
   std::string spaced = to_upper(heading);
@@ -15,11 +26,7 @@ std::string measurement_code(std::string_view heading) {
   std::vector<std::string> words;
   for (const std::string_view word : split(spaced, ' ')) {
     const bool names_the_object = words.empty() && is_one_of(word, {"NUC", "NUCLEUS", "NUCLEAR"});
-    // Both the micro sign and the Greek mu.
-    const bool is_micrometres =
-        is_one_of(word, {"UM", "UM2", "UM^2", "UM²", "\u00B5M", "\u00B5M2", "\u00B5M^2", "\u00B5M²",
-                         "\u03BCM", "\u03BCM2", "\u03BCM^2", "\u03BCM²"});
-    if (!word.empty() && !names_the_object && !is_micrometres) words.emplace_back(word);
+    if (!word.empty() && !names_the_object && !is_micrometres(word)) words.emplace_back(word);
   }
   return std::string(codes::kNucleusPrefix) + join(words, "_");
 }

@@ -34,6 +34,10 @@ std::pair<std::string_view, std::string_view> name_and_unit(std::string_view hea
   return {heading, ""};
 }
 
+bool is_stain(std::string_view name) {
+  return terminology::finding_code(name).value_or("").starts_with(codes::kStainPrefix);
+}
+
 class CaseSheetReader {
  public:
   CaseSheetReader(const Records& records, const Options& options)
@@ -140,6 +144,14 @@ class CaseSheetReader {
     Observation result = worded_result(std::string(name), row[column], records_.where(row, column));
     if (is_numeric_cell(row[column])) {
       REFLEXD_TRY(const double number, records_.number(row, column));
+      // A spreadsheet keeps 90% as 0.9, which as an immunoscore would be negative.
+      if (number > 0 && number < 1 && unit.empty() && is_stain(name)) {
+        return fail(
+            Fault::kAmbiguous, result.where,
+            fmt::format("'{}' could be a share of cells or an immunoscore; write a percent with %, or "
+                        "round the immunoscore",
+                        row[column]));
+      }
       result = measurement(std::string(name), number, std::move(result.where));
       result.unit = unit;
     }

@@ -39,6 +39,18 @@ std::optional<int> age_written(std::string_view cell) {
                                                       : std::nullopt;
 }
 
+// Any text can be a name, so every row whose formula failed would be one case's or one patient's.
+Result<> check_names(const Records& records, const Columns& columns, const TableRow& row) {
+  for (const Role role : {Role::kAccession, Role::kSample, Role::kPart, Role::kBlock, Role::kPatient,
+                          Role::kFamilyName, Role::kGivenName}) {
+    if (const std::string_view cell = columns.cell(row, role); is_error_cell(cell)) {
+      return fail(Fault::kInvalid, records.where(row, *columns.find(role)),
+                  fmt::format("'{}' is the error of a spreadsheet's formula", abbreviate(cell)));
+    }
+  }
+  return {};
+}
+
 // "B2" from "S27-101-B2" or "B2".
 std::string without_accession(std::string_view cell, std::string_view accession) {
   const bool prefixed = cell.size() > accession.size() + 1 && cell[accession.size()] == '-' &&
@@ -71,6 +83,7 @@ Result<> OrderBook::open(const TableRow& row, std::string_view accession, std::s
     return fail(Fault::kConflict, records_.where(row),
                 fmt::format("the file gives accession '{}', and --accession another", abbreviate(accession)));
   }
+  REFLEXD_CHECK(check_names(records_, columns_, row));
   REFLEXD_TRY(std::string identifier, specimen_in(row, accession));
   if (identifier.empty()) identifier = specimen;
 

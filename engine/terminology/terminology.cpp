@@ -77,11 +77,6 @@ const Stain* find_stain(std::string_view name) {
   return row ? &table.rows[*row] : nullptr;
 }
 
-std::optional<std::string_view> canonical_stain(std::string_view name) {
-  const Stain* stain = find_stain(name);
-  return stain ? std::optional(stain->name) : std::nullopt;
-}
-
 bool is_mismatch_repair_stain(std::string_view code) {
   return code == "IHC-MLH1" || code == "IHC-PMS2" || code == "IHC-MSH2" || code == "IHC-MSH6";
 }

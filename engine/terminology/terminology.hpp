@@ -29,7 +29,6 @@ std::span<const Stain> stains();
 
 // By name or synonym; null if there is none.
 const Stain* find_stain(std::string_view name);
-std::optional<std::string_view> canonical_stain(std::string_view name);
 
 bool is_mismatch_repair_stain(std::string_view code);
 

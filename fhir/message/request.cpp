@@ -48,7 +48,7 @@ Result<Request> read_entry(const json::Value& entry, const Resource* resource) {
   const json::Value& request = entry["request"];
   const std::string& method = request["method"].string();
   if (method.empty()) {
-    return fail(Fault::kMalformed, "", "an entry of a transaction or batch needs a request");
+    return fail(Fault::kMalformed, "", "an entry of a transaction or batch needs a request with a method");
   }
   if (!is_one_of(method, {"POST", "PUT"})) {
     return fail(

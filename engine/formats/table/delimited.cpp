@@ -124,7 +124,8 @@ char choose_separator(std::string_view text) {
   std::size_t best_score = 0;
   for (const char separator : {'\t', ';', ',', '|'}) {
     if (text.find(separator) == std::string_view::npos) continue;
-    const std::size_t score = rows_alike_under(separator, text) * (separator == '\t' ? 2 : 1);
+    const std::size_t rows = rows_alike_under(separator, text);
+    const std::size_t score = separator == '\t' && rows > 1 ? 2 * rows : rows;
     if (score > best_score) {
       best = separator;
       best_score = score;

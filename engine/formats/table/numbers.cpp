@@ -71,6 +71,10 @@ bool is_missing_cell(std::string_view cell) {
          is_one_of(to_lower(cell), {"na", "n/a", "nan", "#n/a", "null"});
 }
 
+bool is_error_cell(std::string_view cell) {
+  return cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'));
+}
+
 Result<double> read_number(std::string_view cell, std::optional<DecimalMark> mark) {
   const bool has_comma = cell.find(',') != std::string_view::npos;
   const auto with_point = number_with_mark(cell, '.');

@@ -16,6 +16,9 @@ bool has_numeric_cell(const TableRow& row);
 // Whether the cell is empty, or says that there is no value: "NA", "n/a", "NaN", "#N/A", "null".
 bool is_missing_cell(std::string_view cell);
 
+// Whether the cell is what a spreadsheet leaves of a formula that failed: "#REF!", "#NAME?".
+bool is_error_cell(std::string_view cell);
+
 // The cell's number. `mark` matters only where the cell can be read both ways; without it "1.234" is read
 // as it stands and "1,234" is refused. The error has no place, which the caller knows better.
 Result<double> read_number(std::string_view cell, std::optional<DecimalMark> mark);

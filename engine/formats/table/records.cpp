@@ -26,13 +26,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kHeaderLo
                                                                                           {"\u00B2", "2"},
                                                                                           {"\u00A0", ""}}};
 
-bool is_comment_row(const TableRow& row) {
-  // "#12" and "# 12" could be ids.
-  const std::string_view first = row[0];
-  return first.starts_with('#') &&
-         (row.size() == 1 || (first.size() > 2 && first[1] == ' ' && !is_digit(first[2])));
-}
-
 // A title is one cell, or a name and its value. The header is the first row to span most of the table.
 std::size_t header_position(std::span<const TableRow> rows) {
   constexpr std::size_t kRowsCompared = 100;
@@ -110,6 +103,13 @@ Result<double> Records::number(const TableRow& row, std::size_t column) const {
   auto value = read_number(row[column], decimal_mark);
   if (!value) value.error().where = where(row, column);
   return value;
+}
+
+bool is_comment_row(const TableRow& row) {
+  // "#12" and "# 12" could be ids.
+  const std::string_view first = row[0];
+  return first.starts_with('#') &&
+         (row.size() == 1 || (first.size() > 2 && first[1] == ' ' && !is_digit(first[2])));
 }
 
 Result<Records> to_records(Table table) {

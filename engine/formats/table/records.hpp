@@ -29,6 +29,8 @@ struct Records {
   Result<double> number(const TableRow& row, std::size_t column) const;
 };
 
+bool is_comment_row(const TableRow& row);
+
 // Finds the header under any titles. Comment lines, repeats of the header and closing totals are left out.
 Result<Records> to_records(Table table);
 

@@ -60,7 +60,7 @@ Result<Records> results_sections(const Table& table, std::size_t header) {
                     "a second table of results has other columns; give it a file of its own");
       }
       within = true;
-    } else if (within && !is_setting_row(row) && !row[0].starts_with('#')) {
+    } else if (within && !is_setting_row(row) && !is_comment_row(row)) {
       if (row.size() > results.header.size()) return fail(wider_than_header(row, results.header));
       results.rows.push_back(row);
     }

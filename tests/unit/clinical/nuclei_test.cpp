@@ -94,7 +94,7 @@ TEST(PartialTree, RefusesADamagedCaseRule) {
 }
 
 TEST(MeasurementCode, IgnoresCaseTheObjectAndMicrometres) {
-  for (const char* heading : {"Area", "area (um2)", "Nucleus: Area µm^2", "NUC-AREA"}) {
+  for (const char* heading : {"Area", "area (um2)", "AREA \u039CM^2", "Nucleus: Area µm^2", "NUC-AREA"}) {
     EXPECT_EQ(nuclei::measurement_code(heading), "NUC-AREA");
   }
   EXPECT_EQ(nuclei::measurement_code("Mean OD"), "NUC-MEAN_OD");

@@ -47,6 +47,12 @@ TEST(Json, ErrorsNameTheLine) {
   EXPECT_EQ(parse("{\n  \"a\": oops}").error().where, "line 2, column 8");
 }
 
+TEST(Json, RefusesANameTwiceInOneObject) {
+  EXPECT_EQ(parse(R"({"a":{"status":"final","b":1,"status":"cancelled"}})").error().message(),
+            "line 1, column 50: the object that ends here has 'status' twice");
+  EXPECT_TRUE(parse(R"({"a":{"a":1},"b":[{"a":1},{"a":1}]})"));
+}
+
 TEST(Json, RefusesWhatCouldHarm) {
   EXPECT_EQ(parse(std::string(100'000, '[')).error().fault, Fault::kTooLarge);
   EXPECT_FALSE(parse("\"\xFF\""));

@@ -27,6 +27,14 @@ TEST(Acknowledgement, MirrorsTheHeaderAndPlacesTheError) {
             "ERR||OBX^3^5|102^Data type error^HL70357|E||||OBX[3]-5: 'a\\F\\b' is no result\r");
 }
 
+TEST(Acknowledgement, DoesNotTakeAnAccessionForASegment) {
+  const std::vector<Error> errors{{Fault::kConflict, "S26-1002", "held"},
+                                  {Fault::kInvalid, "MSH-18", "unknown"}};
+  const std::string ack = answer_to(header(), {Outcome::kCommittedWithErrors, errors}).application;
+  EXPECT_THAT(ack, HasSubstr("\rERR|||205^"));
+  EXPECT_THAT(ack, HasSubstr("\rERR||MSH^1^18|"));
+}
+
 TEST(Acknowledgement, UsesTheEarlyFormsUpToVersion24) {
   const std::string ack =
       answer_to("MSH!*~\\&!A*1|2!!!!!!ORU*R01!7!T!2.3", {Outcome::kCommittedWithErrors, kUnreadable})

@@ -63,6 +63,11 @@ TEST(QpcrExport, KeepsReplicatesApartWithoutWellNames) {
   EXPECT_EQ(results_in("Sample,Gene,Ct\nS26-1,TG,20\nS26-1,TG,21\n"), "S26-1: CT-TG[1]=20 CT-TG[2]=21");
 }
 
+TEST(QpcrExport, DropsCommentsButNotAWellWhoseNameStartsLikeOne) {
+  EXPECT_EQ(results_in("Well,Sample,Target,Ct\n#1,S1,KRT7,21\n# run again, tomorrow\n"),
+            "S1: CT-KRT7[#1]=21");
+}
+
 TEST(QpcrExport, RefusesWhatItCannotPlaceOrBelieve) {
   EXPECT_THAT(results_in("Sample,Gene,Ct\nS26-1,TG,-1\n"),
               HasSubstr("line 2, column 'Ct': '-1' is not a Ct"));
@@ -167,6 +172,13 @@ TEST(CaseSheet, NamesWhatItWillNotGuess) {
       {"Dear colleague\nthank you\n", "no sheet of cases"}};
   for (const auto& [sheet, cause] : faults) EXPECT_THAT(results_in(sheet), HasSubstr(cause));
   EXPECT_THAT(results_in("accession,CK7,CK20\nS26-1,+,-\n", {.max_findings = 1}), HasSubstr("split it"));
+}
+
+TEST(CaseSheet, RefusesWhatASpreadsheetHasSpoilt) {
+  EXPECT_THAT(results_in("Accession,ER\nS1,0.9\n"), HasSubstr("line 2, column 'ER': '0.9' could be a share"));
+  EXPECT_EQ(results_in("Accession,ER (%),RIN\nS1,0.9,0.5\n"), "S1: ER=0.9% RIN=0.5");
+  EXPECT_THAT(results_in("Accession,MRN,ER\nS1,#REF!,0\n"),
+              HasSubstr("line 2, column 'MRN': '#REF!' is the error"));
 }
 
 TEST(SheetDates, AreOneDayHoweverSpelled) {

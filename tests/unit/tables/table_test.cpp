@@ -78,6 +78,7 @@ TEST(Table, ReadsTheSameRowsHoweverTheyWereSaved) {
 }
 
 TEST(Table, IsNotMisledBySeparatorsWithinCells) {
+  EXPECT_EQ(records_in("id,CK7\nS1,3+\tin 90%\n"), "id|CK7 / S1|3+\tin 90%");
   EXPECT_EQ(records_in("id;a\nx;1,5\ny;2,5\n"), "id|a / x|1,5 / y|2,5");
   EXPECT_EQ(records_in("id,a\nx,p;q;r\ny,s;t;u\n"), "id|a / x|p;q;r / y|s;t;u");
   EXPECT_EQ(records_in("id,a\nx,\"p,\"\"q\"\"\"\ny,5\" slide\n"), "id|a / x|p,\"q\" / y|5\" slide");

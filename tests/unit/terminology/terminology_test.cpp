@@ -61,9 +61,9 @@ TEST(PhraseIndex, KeepsEveryPhraseAsItGrows) {
 
 TEST(Stains, NoNameOrSynonymBelongsToTwo) {
   for (const Stain& stain : stains()) {
-    EXPECT_EQ(canonical_stain(stain.name), stain.name);
+    EXPECT_EQ(find_stain(stain.name), &stain);
     EXPECT_EQ(finding_code(stain.code), stain.code);
-    for (const Synonym& synonym : stain.synonyms) EXPECT_EQ(canonical_stain(synonym.text), stain.name);
+    for (const Synonym& synonym : stain.synonyms) EXPECT_EQ(find_stain(synonym.text), &stain) << synonym.text;
   }
 }
 
