@@ -26,6 +26,7 @@ struct OpenCase {
   storage::CaseRow row;
   Case content;
   bool corrected = false;
+  bool only_linked = false;  // opened because of a send-out, and not by the change itself
 };
 
 class Application {
@@ -141,11 +142,16 @@ class Application {
       // A purged send-out leaves the results that it gave.
       if (!source.key.accession.empty()) triage::mirror_send_out(link, source, target);
     }
-    std::erase_if(cases_, [](const auto& open) { return open.second.content.key.accession.empty(); });
+    std::erase_if(cases_, [](const auto& entry) {
+      const OpenCase& open = entry.second;
+      return open.content.key.accession.empty() ||
+             (open.only_linked && to_json(open.content) == open.row.state);
+    });
   }
 
   Case& open_linked(const CaseKey& key) {
-    if (!cases_.contains(key)) cases_.try_emplace(key, records_.current_case(key));
+    if (!cases_.contains(key))
+      cases_.try_emplace(key, records_.current_case(key)).first->second.only_linked = true;
     return cases_.at(key).content;
   }
 
@@ -155,16 +161,11 @@ class Application {
         change_.resources.empty()) {
       message_.outcome = Outcome::kIgnored;
     }
-    for (auto& [key, open] : cases_) {
-      storage::AuditRecord record = revise_case(
-          std::move(open.row), open.content, {change_.time, message_.id, open.corrected}, knowledge_, rows);
-      report_case(rows.cases.back(), record.version.has_value());
-      for (const std::string& id :
-           change_.rebuilt ? change_.rebuilt->new_messages : std::vector<std::string>()) {
-        rows.audit.push_back({change_.time, "message.replayed", change_.actor, key.laboratory, key.accession,
-                              record.case_id, record.patient_key, id});
+    // The change's own cases come first, because the first record takes the message's hash.
+    for (const bool only_linked : {false, true}) {
+      for (auto& [key, open] : cases_) {
+        if (open.only_linked == only_linked) write_case(key, open);
       }
-      audit(std::move(record));
     }
     if (cases_.empty()) audit_without_cases();
     for (const storage::AliasRow& alias : change_.aliases) {
@@ -178,6 +179,25 @@ class Application {
     }
     rows.aliases = change_.aliases;
     rows.holds = change_.holds;
+  }
+
+  void write_case(const CaseKey& key, OpenCase& open) {
+    storage::Batch& rows = applied_.rows;
+    storage::AuditRecord record = revise_case(std::move(open.row), open.content,
+                                              {change_.time, message_.id, open.corrected}, knowledge_, rows);
+    report_case(rows.cases.back(), record.version.has_value());
+    if (open.only_linked) {
+      record.action = "triage.mirrored";
+      record.actor = change_.actor;
+      rows.audit.push_back(std::move(record));
+      return;
+    }
+    for (const std::string& id :
+         change_.rebuilt ? change_.rebuilt->new_messages : std::vector<std::string>()) {
+      rows.audit.push_back({change_.time, "message.replayed", change_.actor, key.laboratory, key.accession,
+                            record.case_id, record.patient_key, id});
+    }
+    audit(std::move(record));
   }
 
   void hold(const Error& reason) {
