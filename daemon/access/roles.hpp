@@ -36,7 +36,8 @@ constexpr bool allows(Role role, Permission permission) {
   if (role == Role::kAdministrator) return true;
   // A monitoring system's token lies in a file on another machine, so it reaches no patient.
   if (role == Role::kMonitor) {
-    return permission == Permission::kPublic || permission == Permission::kReadMetrics;
+    return permission == Permission::kPublic || permission == Permission::kSignedIn ||
+           permission == Permission::kReadMetrics;
   }
   const bool works_on_cases = role == Role::kPathologist || role == Role::kTriage;
   switch (permission) {

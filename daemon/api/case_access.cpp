@@ -12,7 +12,8 @@ Result<storage::CaseRef> find_case(Call& call, const std::string& accession) {
       call.database(), accession, call.laboratory(), call.in_query("test") == "true", call.only_sent_by());
   if (found.empty()) return fail(Fault::kNotFound, accession, "there is no such case");
   if (found.size() > 1) {
-    return fail(Fault::kAmbiguous, accession, "several laboratories have this accession; add ?laboratory=");
+    return fail(Fault::kAmbiguous, accession,
+                "several laboratories have this accession; add ?laboratory= (--laboratory)");
   }
   return std::move(found.front());
 }

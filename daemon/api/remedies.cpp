@@ -137,7 +137,11 @@ Result<Response> undo_merge(Call& call) {
   }
   REFLEXD_CHECK(call.database().transaction([&]() -> Result<> {
     const auto survivor = storage::remove_alias(call.database(), laboratory, retired);
-    if (!survivor) return fail(Fault::kNotFound, "retired", "no such patient has been merged into another");
+    if (!survivor) {
+      return fail(
+          Fault::kNotFound, "retired",
+          "no such patient has been merged into another; give it as NUMBER|AUTHORITY, as merges are listed");
+    }
     call.audit({.action = "patient.unmerged",
                 .laboratory = laboratory,
                 .patient_key = retired,

@@ -71,6 +71,12 @@ Result<Committed> Desk::enter_finding(const std::string& name, const std::option
                           [&](auto prefix) { return code->starts_with(prefix); })) {
     return fail(Fault::kInvalid, "code", "measurements come in series; upload the instrument's file instead");
   }
+  const auto is_stated = [&](const Assertion& a) {
+    return a.code == *code && a.standing != Standing::kDeleted;
+  };
+  if (!value && std::ranges::none_of(open_.stored.assertions, is_stated)) {
+    return fail(Fault::kNotFound, "code", fmt::format("the case has no finding {} to remove", *code));
+  }
   Assertion entered{.part = open_.part,
                     .code = *code,
                     .standing = value ? Standing::kCorrected : Standing::kDeleted,
@@ -102,7 +108,7 @@ Result<Committed> Desk::record_diagnosis(const std::string& code, const std::str
     if (diagnosis.text.empty()) diagnosis.text = tumours.tumours[*tumour].name;
   } else if (!code.empty()) {
     return fail(Fault::kInvalid, "code",
-                fmt::format("'{}' is not a tumour in the knowledge base; give the diagnosis as `text`",
+                fmt::format("'{}' is not a tumour in the knowledge base; give the diagnosis in words",
                             abbreviate(code)));
   }
   if (diagnosis.text.empty()) {
@@ -157,8 +163,9 @@ Result<Committed> Desk::link_send_out(const Linking& linking) {
   }
   const Aliases aliases = storage::aliases_of(session_, key.laboratory, patient_keys(source.stored.patient));
   if (!linking.same_patient && !same_number(open_.stored.patient, source.stored.patient, aliases)) {
-    return fail(Fault::kConflict, linking.accession,
-                "it has another patient number; if it is the same person, say so with same_patient");
+    return fail(
+        Fault::kConflict, linking.accession,
+        "it has another patient number; if it is the same person, say so with same_patient (--same-patient)");
   }
   target_update.actions = {{open_.part, triage::Verb::kLink, linking.accession,
                             open_.entry.value_or(triage::Entry{}).state, actor_, time_}};

@@ -53,6 +53,7 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 
   // Readers differ on which value of a repeated name counts, so neither can be believed.
   bool accept_keys(unsigned size) {
+    if (max_values_ == kNoValueLimit) return true;
     keys_.clear();
     for (const Value& member : std::span(pending_).last(size)) keys_.emplace_back(member.key);
     std::ranges::sort(keys_, {}, [](std::string_view key) { return std::pair(key.size(), key); });

@@ -14,7 +14,8 @@ namespace reflexd::json {
 
 inline constexpr std::size_t kMaxDepth = 64;
 inline constexpr std::size_t kMaxValues = 2'000'000;
-inline constexpr std::size_t kNoValueLimit = SIZE_MAX;  // for what reflexd itself stored
+inline constexpr std::size_t kNoValueLimit =
+    SIZE_MAX;  // for what reflexd stored, whose names are not checked
 
 enum class Kind : std::uint8_t { kAbsent, kNull, kBoolean, kNumber, kString, kArray, kObject };
 

@@ -1,5 +1,8 @@
 #include "storage/casework/cases.hpp"
 
+#include <set>
+
+#include "engine/base/strings.hpp"
 #include "engine/case/identity.hpp"
 #include "engine/case/json_fields.hpp"
 
@@ -74,8 +77,11 @@ Rows search_cases(Session& session, const CaseSearch& search, const Page& page) 
   add_branch(statement, "patient_key = ANY (?::text[])",
              {search.patient_keys.value_or(std::vector<std::string>())});
   if (!search.accession_prefix.empty() || !search.patient_keys) {
-    add_branch(statement.add("UNION"), "accession >= ? AND accession < ? || chr(1114111)",
-               {search.accession_prefix, search.accession_prefix});
+    // People type accessions in lower case, though few are stored so.
+    for (const std::string& prefix : std::set{search.accession_prefix, to_upper(search.accession_prefix)}) {
+      add_branch(statement.add("UNION"), "accession >= ? AND accession < ? || chr(1114111)",
+                 {prefix, prefix});
+    }
   }
   return with_patient_columns(
       session.query(statement.add(") found ORDER BY accession, laboratory LIMIT ?", {page.fetched()})));

@@ -6,6 +6,7 @@
 #include "daemon/cli/terminal.hpp"
 #include "daemon/system/clock.hpp"
 #include "daemon/system/files.hpp"
+#include "engine/base/wording.hpp"
 #include "storage/audit/purge.hpp"
 #include "storage/audit/verify.hpp"
 
@@ -50,9 +51,9 @@ Result<Instant> purge_cutoff(const PurgeArguments& arguments) {
 Result<> purge_old(storage::Session& session, const PurgeArguments& arguments) {
   REFLEXD_TRY(const Instant before, purge_cutoff(arguments));
   const storage::Purged purged = storage::purge(session, {before, local_actor(), now(), arguments.dry_run});
-  fmt::print("{}\n{} {} cases and {} messages from before {}.\n", to_readable_table(purged.cases),
-             arguments.dry_run ? "Would purge" : "Purged", purged.cases.size(), purged.messages,
-             to_iso8601(Timestamp{before, 0, Precision::kDay}));
+  fmt::print("{}\n{} {} and {} from before {}.\n", to_readable_table(purged.cases),
+             arguments.dry_run ? "Would purge" : "Purged", count_of(purged.cases.size(), "case"),
+             count_of(purged.messages, "message"), to_iso8601(Timestamp{before, 0, Precision::kDay}));
   return {};
 }
 

@@ -7,10 +7,12 @@ from messages import COLON, oru, stains
 
 PASSWORD = "a fictitious passphrase"
 STAFF = {"pathologist", "triage", "manager"}
+EVERYONE = STAFF | {"sender", "monitor"}
 
 # Who besides an administrator may use each route; the first pattern that fits decides.
 EXPECTED = [
-    (r"\w+ /api/session.*|GET /api/(routes|findings)|\w+ /api/ihc/.*", STAFF | {"sender"}),
+    (r"\w+ /api/session.*|GET /api/(routes|findings)|\w+ /api/ihc/.*", EVERYONE),
+    (r"GET /fhir/CodeSystem.*", EVERYONE),
     (r"GET /metrics", {"manager", "monitor"}),
     (r"GET /api/audit.*|\w+ /fhir/AuditEvent.*", {"manager"}),
     (r"GET /fhir/\{type\}|POST /fhir/\{type\}/_search", {"sender"}),
@@ -37,7 +39,7 @@ def cookie_of(answer):
 
 
 def test_every_route_admits_exactly_the_expected_roles(shared_daemon):
-    tokens = {role: shared_daemon.new_token(role) for role in STAFF | {"sender", "monitor"}}
+    tokens = {role: shared_daemon.new_token(role) for role in EVERYONE}
     routes = [route for route in shared_daemon.items("/api/routes") if route["permission"] != "public"]
     assert len(routes) > 50
     for route in routes:

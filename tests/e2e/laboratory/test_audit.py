@@ -65,9 +65,9 @@ def test_a_purge_has_a_dry_run_spares_open_work_and_leaves_a_trail_that_verifies
     daemon.send(oru("OLD", stains(CK7=240)), oru("OPEN", COLON), oru("NEW", stains(CK7=240)))
     cutoff = sql(daemon.db, "SELECT to_json(updated_at) FROM cases WHERE accession = 'NEW'").strip('"')
     purge = ["purge", "--before", cutoff, *daemon.database_options]
-    assert "Would purge 1 cases and 1 messages" in reflexd(*purge, "--dry-run").stdout
+    assert "Would purge 1 case and 1 message " in reflexd(*purge, "--dry-run").stdout
     daemon.get("/api/cases/OLD")
-    assert "Purged 1 cases and 1 messages" in reflexd(*purge).stdout
+    assert "Purged 1 case and 1 message " in reflexd(*purge).stdout
     assert [daemon.request("GET", f"/api/cases/{a}").status for a in ("OLD", "OPEN", "NEW")] == [
         404,
         200,

@@ -117,6 +117,35 @@ def test_a_linked_send_out_counts_and_so_do_its_later_corrections(shared_daemon)
     )
 
 
+def test_work_on_one_linked_case_is_not_recorded_as_work_on_the_other(shared_daemon):
+    daemon, link = shared_daemon, {"send_out": "OUT3", "same_patient": True}
+
+    def actions(accession):
+        records = daemon.items(f"/api/audit?accession={accession}")
+        return sorted(record["action"] for record in records if not record["action"].startswith("report."))
+
+    daemon.send(oru("V9", COLON | MLH1_LOST), oru("OUT3", {"BRAF-V600E": "detected"}))
+    daemon.post("/api/triage/V9/A/link", link)
+    daemon.post("/api/cases/V9/diagnosis", {"text": "Adenocarcinoma"})
+    daemon.post("/api/cases/OUT3/findings", {"code": "BRAF-V600E", "value": "not detected"})
+    daemon.post("/api/triage/V9/A/unlink", link)
+    daemon.post("/api/cases/OUT3/findings", {"code": "MSI", "value": "MSS"})
+    both = ["message.accepted", "triage.link", "triage.unlink"]
+    assert actions("V9") == sorted([*both, "diagnosis.recorded", "triage.mirrored"])
+    assert actions("OUT3") == sorted([*both, "finding.entered", "finding.entered"])
+
+
+def test_a_finding_that_is_not_there_cannot_be_removed(shared_daemon):
+    shared_daemon.send(oru("V10", COLON))
+    answer = shared_daemon.request("POST", "/api/cases/V10/findings/remove", {"code": "MUCIN"})
+    assert (answer.status, answer.json()["error"]) == (404, "the case has no finding MUCIN to remove")
+
+
+def test_a_case_is_found_by_its_accession_in_lower_case(shared_daemon):
+    shared_daemon.send(oru("LOW1", COLON), oru("low2", COLON))
+    assert [case["accession"] for case in shared_daemon.items("/api/cases?q=low&limit=1")] == ["LOW1", "low2"]
+
+
 def test_a_pathologists_finding_narrows_the_range_at_once_and_survives_a_replay(shared_daemon):
     def score_range(report):
         return report["parts"][0]["suggestions"]["msi-histology"]["score_range"]
