@@ -150,8 +150,9 @@ class Application {
   }
 
   Case& open_linked(const CaseKey& key) {
-    if (!cases_.contains(key))
+    if (!cases_.contains(key)) {
       cases_.try_emplace(key, records_.current_case(key)).first->second.only_linked = true;
+    }
     return cases_.at(key).content;
   }
 

@@ -49,8 +49,7 @@ constexpr bool is_same_word(std::string_view a, std::string_view b) {
 }
 
 constexpr bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::any_of(choices.begin(), choices.end(),
-                     [&](std::string_view choice) { return is_same_word(text, choice); });
+  return std::ranges::any_of(choices, [&](std::string_view choice) { return is_same_word(text, choice); });
 }
 
 constexpr std::string_view trim(std::string_view text) {

@@ -11,7 +11,10 @@
 namespace reflexd::json {
 namespace {
 
-constinit const Value kAbsent;
+const Value& absent() {
+  static const Value value;
+  return value;
+}
 
 // RapidJSON's own document recurses and rewrites numbers, so values are built from its events.
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
@@ -127,15 +130,15 @@ const Value& Value::operator[](std::string_view name) const {
   for (const Value& member : members()) {
     if (is_same_word(member.key, name)) return member;
   }
-  return kAbsent;
+  return absent();
 }
 
 const Value& Value::operator[](std::size_t index) const {
-  return index < elements().size() ? children[index] : kAbsent;
+  return index < elements().size() ? children[index] : absent();
 }
 
 const std::string& Value::string() const {
-  return kind == Kind::kString ? text : kAbsent.text;
+  return kind == Kind::kString ? text : absent().text;
 }
 
 std::optional<double> Value::number() const {
@@ -147,11 +150,11 @@ std::optional<std::int64_t> Value::integer() const {
 }
 
 std::span<const Value> Value::elements() const {
-  return kind == Kind::kArray ? children : kAbsent.children;
+  return kind == Kind::kArray ? children : absent().children;
 }
 
 std::span<const Value> Value::members() const {
-  return kind == Kind::kObject ? children : kAbsent.children;
+  return kind == Kind::kObject ? children : absent().children;
 }
 
 std::vector<std::string> Value::strings() const {

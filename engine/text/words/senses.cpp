@@ -209,11 +209,11 @@ void settle_possessive(Tokens& tokens, std::size_t i) {
 // A "provisional diagnosis" is the clinician's guess, unless a specimen's header shows it to be the
 // pathologist's: "Colon, biopsy:".
 void settle_heading(Tokens& tokens, std::size_t i) {
-  constexpr std::size_t kLongestHeader = 12;
+  constexpr std::size_t kSpecimenReach = 12;
   if (!equals_ignoring_case(tokens.spelling(i).substr(0, 11), "provisional")) return;
   const std::size_t first = tokens.skip(i + 1, {kColon, kStop, kLetter, kNumber, kClose});
   bool has_site = false;
-  for (std::size_t at = first; at < first + kLongestHeader && !tokens[at].in({kStop, kColon, kHistology});
+  for (std::size_t at = first; at < first + kSpecimenReach && !tokens[at].in({kStop, kColon, kHistology});
        ++at) {
     has_site = has_site || tokens[at].is(kSite);
     if (has_site && !procedure_of(tokens, at).empty() && tokens[at + 1].in({kColon, kDash})) {
