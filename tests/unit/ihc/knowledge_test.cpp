@@ -30,7 +30,9 @@ TEST(ShippedKnowledge, HasRatesForTwoHundredAndFiftyStainsThatTheTerminologyRead
   std::size_t rated = 0;
   for (std::size_t i = 0; i < knowledge.stains.size(); ++i) {
     const Stain& stain = knowledge.stains[i];
-    EXPECT_EQ(terminology::own_code("IHC-" + stain.name), "IHC-" + stain.name);
+    const terminology::Stain* known = terminology::find_stain(stain.name);
+    ASSERT_NE(known, nullptr) << stain.name;
+    EXPECT_EQ(known->name, stain.name);
     const auto has_rate = [&](const Tumour& tumour) {
       return tumour.cells[i].source != RateSource::kUnrated;
     };
