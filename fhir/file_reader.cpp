@@ -13,7 +13,7 @@ namespace {
 std::string identity_of(const Resource& resource) {
   const json::Value& request = resource.entry["request"];
   if (request["method"].string() == "PUT") return request["url"].string();
-  return resource["id"].present() ? id_key(resource.type, resource["id"].string()) : "";
+  return resource["id"].present() ? id_key(resource.type, resource["id"].view()) : "";
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ Result<Submission> FileReader::read(std::string_view text) {
   std::vector<Replacement> replaced;
   for (const Resource& resource : message->resources()) {
     const bool is_update =
-        resource.entry["request"]["method"].string() == "PUT" && !left_out[resource.top_entry];
+        resource.entry["request"]["method"].view() == "PUT" && !left_out[resource.top_entry];
     if (resource.type != "Observation" || !is_update) continue;
     if (const Resource* before = find(identity_of(resource)).resource) {
       replaced.push_back({before, &resource});

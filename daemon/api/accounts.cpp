@@ -43,11 +43,11 @@ Result<Response> sign_in(Call& call) {
   if (!call.request.header("content-type").starts_with("application/json")) {
     return fail(Fault::kUnsupported, "Content-Type", "must be application/json");
   }
-  REFLEXD_TRY(const json::Value body, call.json_body());
-  REFLEXD_TRY(const storage::Grant grant,
-              body["invitation"].present() ? accept_invitation(call.database(), body["invitation"].string())
-                                           : check_password(call.database(), body["name"].string(),
-                                                            body["password"].string(), call.request.peer));
+  REFLEXD_TRY(const json::Document body, call.json_body());
+  REFLEXD_TRY(const storage::Grant grant, body["invitation"].present()
+                                              ? accept_invitation(call.database(), body["invitation"].view())
+                                              : check_password(call.database(), body["name"].string(),
+                                                               body["password"].string(), call.request.peer));
   const Principal caller = begin_session(call.database(), grant, call.request.peer);
   return with_cookie(describe_caller(caller), call, caller.session, kSessionLifetime);
 }
@@ -63,9 +63,9 @@ Result<Response> sign_out(Call& call) {
 
 Result<Response> change_own_password(Call& call) {
   if (call.caller.session.empty()) return fail(Fault::kForbidden, "", "a token has no password");
-  REFLEXD_TRY(const json::Value body, call.json_body());
+  REFLEXD_TRY(const json::Document body, call.json_body());
   REFLEXD_CHECK(
-      check_password(call.database(), call.caller.name, body["password"].string(), call.request.peer));
+      check_password(call.database(), call.caller.name, body["password"].view(), call.request.peer));
   REFLEXD_CHECK(change_user(call.database(), call.caller.name, call.caller.name,
                             {.password = body["new_password"].string()}));
   return json_response("{}");
@@ -85,13 +85,13 @@ Result<Response> list_users(Call& call) {
 }
 
 Result<Response> add_user(Call& call) {
-  REFLEXD_TRY(const json::Value body, call.json_body());
+  REFLEXD_TRY(const json::Document body, call.json_body());
   REFLEXD_CHECK(create_user(call.database(), call.caller.name, grant_in(body), body["password"].string()));
   return json_response("{}", 201);
 }
 
 Result<Response> update_user(Call& call) {
-  REFLEXD_TRY(const json::Value body, call.json_body());
+  REFLEXD_TRY(const json::Document body, call.json_body());
   const auto text = [&](std::string_view name) {
     return body[name].present() ? std::optional(body[name].string()) : std::nullopt;
   };
@@ -107,7 +107,7 @@ Result<Response> list_tokens(Call& call) {
 }
 
 Result<Response> add_token(Call& call) {
-  REFLEXD_TRY(const json::Value body, call.json_body());
+  REFLEXD_TRY(const json::Document body, call.json_body());
   std::optional<int> days;
   if (body["days"].present()) {
     days = static_cast<int>(std::clamp<std::int64_t>(body["days"].integer().value_or(0), 0, INT32_MAX));

@@ -63,11 +63,11 @@ Result<Response> count_queue(Call& call) {
 // Opens the part, makes the entry, and answers with the report that follows from it.
 template <typename Enter>
 Result<Response> at_desk(Call& call, const Enter& enter) {
-  REFLEXD_TRY(const json::Value body, call.request.body.empty() ? json::Value{} : call.json_body());
+  REFLEXD_TRY(const json::Document body, call.request.body.empty() ? json::Document{} : call.json_body());
   REFLEXD_TRY(storage::CaseRef found, find_case(call));
   Desk desk(call.services, call.database(), call.caller.name, call.request.peer, now());
   REFLEXD_CHECK(
-      desk.open(found.key, call.in_path("part").empty() ? body["part"].text : call.in_path("part")));
+      desk.open(found.key, call.in_path("part").empty() ? body["part"].spelling() : call.in_path("part")));
   REFLEXD_TRY(const Committed committed, enter(desk, body));
   for (const Committed::CaseVersion& changed : committed.cases) {
     if (changed.key == found.key) found.version = changed.version;
@@ -79,7 +79,7 @@ Result<Response> at_desk(Call& call, const Enter& enter) {
 Result<Response> enter_finding(Call& call) {
   return at_desk(call, [](Desk& desk, const json::Value& body) -> Result<Committed> {
     if (body["value"].text.empty()) return fail(Fault::kMissing, "value", "give the finding's value");
-    return desk.enter_finding(body["code"].string(), body["value"].text, body["reason"].string());
+    return desk.enter_finding(body["code"].string(), body["value"].spelling(), body["reason"].string());
   });
 }
 
@@ -104,8 +104,8 @@ Result<Response> act_on_entry(Call& call) {
   }
   return at_desk(call, [&](Desk& desk, const json::Value& body) -> Result<Committed> {
     if (verb == triage::Verb::kLink) {
-      return desk.link_send_out(
-          {body["send_out"].string(), body["send_out_part"].text, body["same_patient"].is_true(), unlinks});
+      return desk.link_send_out({body["send_out"].string(), body["send_out_part"].spelling(),
+                                 body["same_patient"].is_true(), unlinks});
     }
     REFLEXD_TRY(const auto seen, state_named(body["state"].string()));
     return desk.act(*verb, body["note"].string(), seen, call.caller.role == Role::kAdministrator);

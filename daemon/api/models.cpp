@@ -19,7 +19,7 @@ void write_validation(json::Writer& out, const json::Value& record) {
 }
 
 Response model_response(const Model& model, int status = 200) {
-  const json::Value card = json::parse(model.card).value();
+  const json::Document card = json::parse(model.card).value();
   json::Writer out;
   out.object([&] {
     write_model(out, model);

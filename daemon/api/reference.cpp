@@ -58,9 +58,14 @@ Result<Response> compare_tumours(Call& call) {
 }
 
 Result<Response> rank_tumours(Call& call) {
-  REFLEXD_TRY(const json::Value body, call.json_body());
-  ihc::Query query{{}, body["sex"].text, body["age"].text, body["site"].text, body["primary_site"].text};
-  for (const json::Value& stain : body["stains"].members()) query.stains.push_back({stain.key, stain.text});
+  REFLEXD_TRY(const json::Document body, call.json_body());
+  ihc::Query query{{},
+                   body["sex"].spelling(),
+                   body["age"].spelling(),
+                   body["site"].spelling(),
+                   body["primary_site"].spelling()};
+  for (const json::Value& stain : body["stains"].members())
+    query.stains.push_back({std::string(stain.key), stain.spelling()});
   REFLEXD_TRY(std::string suggestion,
               ihc::workbench_json(differential_model(*call.services.knowledge.current()), query));
   return json_response(std::move(suggestion));

@@ -43,7 +43,7 @@ Result<std::string> message_id_of(const Call& call) {
 
 Result<Response> decide(Call& call, bool releases) {
   REFLEXD_TRY(const std::string id, message_id_of(call));
-  REFLEXD_TRY(const json::Value body, call.json_body());
+  REFLEXD_TRY(const json::Document body, call.json_body());
   if (body["reason"].text.size() > triage::kMaxNoteBytes) {
     return fail(Fault::kTooLarge, "reason", "is too long");
   }
@@ -94,8 +94,8 @@ Result<Response> list_unmapped(Call& call) {
 }
 
 Result<Response> replay_unmapped(Call& call) {
-  REFLEXD_TRY(const json::Value body, call.json_body());
-  const std::string& code = body["code"].string();
+  REFLEXD_TRY(const json::Document body, call.json_body());
+  const std::string code = body["code"].string();
   if (code.empty()) return fail(Fault::kMissing, "code", "name the code that has now been mapped");
   std::map<CaseKey, Committed::CaseVersion> latest;
   for (std::vector<std::string> ids;
@@ -126,8 +126,8 @@ Result<Response> list_merges(Call& call) {
 
 // Results that a case took only because of the merge are held again by the replay.
 Result<Response> undo_merge(Call& call) {
-  REFLEXD_TRY(const json::Value body, call.json_body());
-  const std::string& retired = body["retired"].string();
+  REFLEXD_TRY(const json::Document body, call.json_body());
+  const std::string retired = body["retired"].string();
   const std::string laboratory = call.laboratory().empty()
                                      ? call.services.knowledge.current()->settings().default_sender.laboratory
                                      : call.laboratory();

@@ -41,15 +41,15 @@ Attempt judge_response(const Response& response) {
   if (std::ranges::find(kOutageStatuses, response.status) != kOutageStatuses.end()) {
     return {Attempt::Kind::kOutage, status};
   }
-  const Result<json::Value> body = json::parse(response.body);
+  const Result<json::Document> body = json::parse(response.body);
   if (response.status >= 300) return {Attempt::Kind::kRefused, status + (body ? outcome_words(*body) : "")};
   if (trim(response.body).empty()) return {Attempt::Kind::kAccepted, status};
   if (!body) return {Attempt::Kind::kRefused, status + ", but the answer is not JSON"};
-  if (is_one_of((*body)["issue"][0]["severity"].string(), {"error", "fatal"})) {
+  if (is_one_of((*body)["issue"][0]["severity"].view(), {"error", "fatal"})) {
     return {Attempt::Kind::kRefused, status + outcome_words(*body)};
   }
   for (const json::Value& entry : (*body)["entry"].elements()) {
-    const std::string& entry_status = entry["response"]["status"].string();
+    const std::string entry_status = entry["response"]["status"].string();
     if (!entry_status.empty() && !entry_status.starts_with('2')) {
       return {Attempt::Kind::kRefused,
               "an entry got " + entry_status + outcome_words(entry["response"]["outcome"])};

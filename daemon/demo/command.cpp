@@ -55,12 +55,13 @@ Result<Committed> deliver_demo_message(Services& services, const demo::Event& ev
 
 Result<Committed> do_demo_work(Services& services, storage::Session& session, const CaseKey& key,
                                const demo::Event& event) {
-  const json::Value& step = event.step;
-  const std::string& note = step["note"].text;
-  Desk desk(services, session, step["by"].text, "demo", event.time);
+  const json::Value& step = *event.step;
+  const std::string note = step["note"].string();
+  Desk desk(services, session, step["by"].spelling(), "demo", event.time);
   REFLEXD_CHECK(desk.open(key, ""));
-  if (step["diagnosis"].present()) return desk.record_diagnosis(step["diagnosis"].text, note);
-  if (step["finding"].present()) return desk.enter_finding(step["finding"].text, step["value"].text, note);
+  if (step["diagnosis"].present()) return desk.record_diagnosis(step["diagnosis"].spelling(), note);
+  if (step["finding"].present())
+    return desk.enter_finding(step["finding"].spelling(), step["value"].spelling(), note);
   return desk.act(from_name<triage::Verb>(step["action"].text).value(), note, std::nullopt);
 }
 

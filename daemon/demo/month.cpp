@@ -29,7 +29,7 @@ class Dice {
   }
 
   // One of a list's elements, or the value itself.
-  const std::string& choose(const json::Value& choices) {
+  std::string_view choose(const json::Value& choices) {
     const auto elements = choices.elements();
     return elements.empty() ? choices.text : elements[engine_() % elements.size()].text;
   }
@@ -58,20 +58,21 @@ std::string hl7_second(Instant time) {
 
 std::string invent_demographics(const Subject& subject, const json::Value& names, Dice& dice) {
   const json::Value& scenario = *subject.scenario;
-  const std::string& sex = dice.choose(scenario["sex"]);
-  const std::string& family = dice.choose(names["family"]);
-  const std::string& given = dice.choose(names[sex]);
+  const std::string_view sex = dice.choose(scenario["sex"]);
+  const std::string_view family = dice.choose(names["family"]);
+  const std::string_view given = dice.choose(names[sex]);
   const std::chrono::days age(static_cast<int>(365.25 * dice.within(scenario["age"], 52, 86)));
   return fmt::format("{}^{}||{}|{}", family, given, hl7_digits(subject.arrived - age, 8), sex);
 }
 
 std::string result_segments(const json::Value& step, Dice& dice) {
-  const std::string status = step["status"].present() ? step["status"].text : "F";
+  const std::string_view status = step["status"].present() ? step["status"].text : "F";
   std::string segments;
   int count = 0;
-  const auto add = [&](std::string_view type, const std::string& code, const std::string& instance,
-                       const std::string& value, const std::string& unit) {
-    const std::string question = code.find('^') == std::string::npos ? code + "^^99RFX" : code;
+  const auto add = [&](std::string_view type, std::string_view code, std::string_view instance,
+                       std::string_view value, std::string_view unit) {
+    const std::string question =
+        concatenate({code, code.find('^') == std::string_view::npos ? "^^99RFX" : ""});
     segments +=
         fmt::format("OBX|{}|{}|{}|{}|{}|{}|||||{}\r", ++count, type, question, instance, value, unit, status);
   };
@@ -93,7 +94,7 @@ std::string result_segments(const json::Value& step, Dice& dice) {
 }
 
 std::string result_message(const Subject& subject, const Story& story, const Event& event, Dice& dice) {
-  const std::string& stranger = event.step["patient"].text;
+  const std::string stranger = (*event.step)["patient"].string();
   return fmt::format(
       "MSH|^~\\&|DEMO-LIS|DEMO-LAB|REFLEXD|DEMO-LAB|{0}||ORU^R01^ORU_R01|{1}-{2}|P|2.5.1\r"
       "PID|1||{3}^^^DEMO-LAB^MR||{4}\r"
@@ -101,7 +102,7 @@ std::string result_message(const Subject& subject, const Story& story, const Eve
       "{6}SPM|1|^{1}-A\r",
       hl7_second(event.time), story.accession, story.events.size() + 1,
       stranger.empty() ? fmt::format("FICT{}", subject.number) : stranger, subject.demographics,
-      hl7_second(subject.arrived - 26h), result_segments(event.step, dice));
+      hl7_second(subject.arrived - 26h), result_segments(*event.step, dice));
 }
 
 Story tell_story(const Subject& subject, Instant end, Dice& dice) {
@@ -110,33 +111,39 @@ Story tell_story(const Subject& subject, Instant end, Dice& dice) {
   for (const json::Value& step : (*subject.scenario)["steps"].elements()) {
     time += std::chrono::minutes(static_cast<int>(60 * dice.within(step["hours"])));
     if (time > end) break;
-    Event event{time, "", step};
+    Event event{time, "", &step};
     if (!step["by"].present()) event.hl7 = result_message(subject, story, event, dice);
     story.events.push_back(std::move(event));
   }
   return story;
 }
 
+struct Script {
+  json::Document names;
+  std::vector<json::Document> scenario_files;
+};
+
+Script read_script() {
+  Script script;
+  for (const EmbeddedFile& file : demo_files()) {
+    (file.path == "demo/names.json" ? script.names : script.scenario_files.emplace_back()) =
+        json::parse(file.bytes).value();
+  }
+  return script;
+}
+
 }  // namespace
 
 std::vector<Story> invent_month(Instant end) {
-  json::Value names;
-  std::vector<json::Value> scenarios;
-  for (const EmbeddedFile& file : demo_files()) {
-    json::Value content = json::parse(file.bytes).value();
-    if (file.path == "demo/names.json") {
-      names = std::move(content);
-    } else {
-      scenarios.insert(scenarios.end(), content.children.begin(), content.children.end());
-    }
-  }
-
+  static const Script script = read_script();
   Dice dice;
   std::vector<Subject> subjects;
-  for (const json::Value& scenario : scenarios) {
-    for (auto left = scenario["cases"].integer().value(); left > 0; --left) {
-      const std::chrono::seconds ago(static_cast<int>(86'400 * dice.within(scenario["days_ago"], 0.1, 30)));
-      subjects.push_back({&scenario, end - ago});
+  for (const json::Value& file : script.scenario_files) {
+    for (const json::Value& scenario : file.elements()) {
+      for (auto left = scenario["cases"].integer().value(); left > 0; --left) {
+        const std::chrono::seconds ago(static_cast<int>(86'400 * dice.within(scenario["days_ago"], 0.1, 30)));
+        subjects.push_back({&scenario, end - ago});
+      }
     }
   }
   std::ranges::sort(subjects, {}, &Subject::arrived);
@@ -144,7 +151,7 @@ std::vector<Story> invent_month(Instant end) {
   std::vector<Story> stories;
   for (Subject& subject : subjects) {
     subject.number = kFirstNumber + static_cast<int>(stories.size());
-    subject.demographics = invent_demographics(subject, names, dice);
+    subject.demographics = invent_demographics(subject, script.names, dice);
     stories.push_back(tell_story(subject, end, dice));
   }
   return stories;

@@ -15,7 +15,7 @@ inline constexpr std::string_view kAccessionPrefix = "DEMO-";
 struct Event {
   Instant time;
   std::string hl7;
-  json::Value step;  // as the scenario has it; docs/console.md lists the members
+  const json::Value* step = nullptr;  // as the scenario has it; docs/console.md lists the members
 };
 
 struct Story {

@@ -52,7 +52,7 @@ Result<> check_shape(const fhir::Message& message, Intake::Expect expect) {
   if (expect == Intake::Expect::kMessage && !is_message) {
     return fail(Fault::kMalformed, "Bundle.type", "must be message; send other bundles to /fhir");
   }
-  if (is_message && root["entry"][0]["resource"]["resourceType"].string() != "MessageHeader") {
+  if (is_message && root["entry"][0]["resource"]["resourceType"].view() != "MessageHeader") {
     return fail(Fault::kMalformed, "Bundle.entry[0]", "a message must start with its MessageHeader");
   }
   return {};

@@ -49,11 +49,11 @@ Arrival Call::arrival(storage::Format format) const {
   return {new_uuid(time), time, format, request.body, request.peer, caller.name, chosen};
 }
 
-Result<json::Value> Call::json_body() const {
+Result<json::Document> Call::json_body() const {
   if (request.body.size() > kMaxJsonBodyBytes) {
     return fail(Fault::kTooLarge, "body", fmt::format("larger than {} bytes", kMaxJsonBodyBytes));
   }
-  REFLEXD_TRY(json::Value body, json::parse(request.body));
+  REFLEXD_TRY(json::Document body, json::parse(request.body));
   if (body.kind != json::Kind::kObject) return fail(Fault::kMalformed, "body", "must be a JSON object");
   if (holds_nul(body)) return fail(Fault::kMalformed, "body", "its text must not hold a NUL character");
   return body;

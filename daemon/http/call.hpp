@@ -49,7 +49,7 @@ class Call {
   Arrival arrival(storage::Format format) const;
 
   // The body, which must be a JSON object whose text has no NUL.
-  Result<json::Value> json_body() const;
+  Result<json::Document> json_body() const;
 
   Result<std::optional<int>> integer_in_query(std::string_view name, int least, int most) const;
 

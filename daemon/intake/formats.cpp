@@ -30,21 +30,21 @@ bool is_prose(std::string_view bytes, std::string_view file_name) {
   return has_few_tabs && !sheets::read(bytes);
 }
 
-json::Value options_of(const Arrival& arrival) {
-  return json::parse(arrival.options).value_or(json::Value{});
+json::Document options_of(const Arrival& arrival) {
+  return json::parse(arrival.options).value_or(json::Document{});
 }
 
 Result<Submission> read_sheet(const Arrival& arrival) {
-  const json::Value given = options_of(arrival);
+  const json::Document given = options_of(arrival);
   sheets::Options options{.max_findings = kMaxSheetFindings};
   for (const json::Value& option : given.members()) {
-    REFLEXD_CHECK(sheets::set_option(options, option.key, option.string()));
+    REFLEXD_CHECK(sheets::set_option(options, option.key, option.view()));
   }
   return sheets::read(arrival.raw, options);
 }
 
 Result<Submission> read_prose(const Arrival& arrival) {
-  const json::Value options = options_of(arrival);
+  const json::Document options = options_of(arrival);
   if (!options["accession"].present()) {
     return fail(Fault::kMissing, "accession", "a text file needs --accession");
   }

@@ -29,13 +29,13 @@ std::string to_json(const Outline& outline) {
 
 Outline outline_from_json(std::string_view text) {
   if (text.empty()) return {};
-  const json::Value root = fields::read_document(text);
+  const json::Document root = fields::read_document(text);
   Outline outline{fields::read_each(root["suggestions"], [](const json::Value& s) {
     return SuggestionDigest{s[0].string(), s[1].string(), fields::read_enum<SuggestionStatus>(s[2]),
                             s[3].string()};
   })};
   for (const json::Value& part : root["triage"].members()) {
-    outline.triage[part.key] = fields::read_enum<triage::State>(part);
+    outline.triage[std::string(part.key)] = fields::read_enum<triage::State>(part);
   }
   return outline;
 }

@@ -6,6 +6,7 @@
 namespace reflexd::daemon {
 namespace {
 
+constexpr std::size_t kJobsWorthOwnCommit = 12;
 constexpr std::size_t kMaxBatchJobs = 64;
 constexpr std::size_t kMaxBatchBytes = std::size_t{1} << 20U;
 
@@ -78,10 +79,14 @@ void JobQueue::Seat::call() {
   if (calls++ == 0) calls.notify_one();
 }
 
-// A commit costs as much as several jobs, so under load they gather until they are half of those in flight.
-// Waiting for more would leave a processor idle.
+// A commit costs as much as several jobs, so under load they gather until they are one writer's share.
 bool JobQueue::is_batch_due() const {
-  return !waiting_.empty() && 2 * waiting_.size() >= in_flight_;
+  return !waiting_.empty() && waiting_.size() >= share();
+}
+
+// Batches of equal size keep every processor busy; one writer with most of the jobs would use only one.
+std::size_t JobQueue::share() const {
+  return std::min((waiting_.size() + in_flight_ + seats_.size() - 1) / seats_.size(), kMaxBatchJobs);
 }
 
 void JobQueue::unlock_and_call_writer(std::unique_lock<std::mutex>& lock) {
@@ -93,10 +98,10 @@ void JobQueue::unlock_and_call_writer(std::unique_lock<std::mutex>& lock) {
 std::vector<Job> JobQueue::claim_batch(Seat& seat) {
   std::vector<Job> batch;
   if (!is_batch_due()) return batch;
-  batch.reserve(std::min(waiting_.size(), kMaxBatchJobs));
+  const std::size_t most = std::max(share(), kJobsWorthOwnCommit);
+  batch.reserve(std::min(waiting_.size(), most));
   std::size_t bytes = 0;
-  for (auto job = waiting_.begin();
-       job != waiting_.end() && batch.size() < kMaxBatchJobs && bytes < kMaxBatchBytes;) {
+  for (auto job = waiting_.begin(); job != waiting_.end() && batch.size() < most && bytes < kMaxBatchBytes;) {
     const bool alone = must_go_alone(job->change);
     const std::vector<CaseKey> wanted = claims_of(job->change);
     if ((alone && !batch.empty()) ||

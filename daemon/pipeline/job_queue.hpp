@@ -40,6 +40,7 @@ class JobQueue {
   };
 
   bool is_batch_due() const;
+  std::size_t share() const;
   void unlock_and_call_writer(std::unique_lock<std::mutex>& lock);
   std::vector<Job> claim_batch(Seat& seat);
 

@@ -7,8 +7,8 @@
 namespace reflexd::daemon {
 namespace {
 
-// While one waits for the disk, another can classify and a third keep the server busy.
-constexpr std::size_t kWriters = 3;
+// Enough to keep the classifiers and the server at work while some wait for the disk.
+constexpr std::size_t kWriters = 4;
 constexpr std::size_t kCacheBytes = std::size_t{6} << 20U;
 
 }  // namespace

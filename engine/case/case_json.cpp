@@ -48,8 +48,8 @@ std::vector<Assertion> read_assertions(const json::Value& groups) {
                            .message = group["message"].string()};
     for (const json::Value& finding : group["findings"].elements()) {
       Assertion& assertion = assertions.emplace_back(shared);
-      assertion.code = finding["code"].string();
-      assertion.instance = finding["instance"].string();
+      assertion.code = finding["code"].view();
+      assertion.instance = finding["instance"].view();
       assertion.reading = fields::read_reading(finding);
       assertion.quote = fields::read_quote(finding);
     }
@@ -134,12 +134,12 @@ std::string to_json(const Case& stored) {
 }
 
 Case case_from_json(std::string_view text) {
-  const json::Value root = fields::read_document(text);
+  const json::Document root = fields::read_document(text);
   const json::Value& corrected = root["collected_corrected"];
   return {fields::read_key(root),
           fields::read_patient(root["patient"]),
           fields::read_instant(root["patient_time"]),
-          parse_iso8601(root["collected"].string()),
+          parse_iso8601(root["collected"].view()),
           corrected.present() ? fields::read_instant(corrected) : Instant{},
           root["parts"].strings(),
           read_assertions(root["assertions"]),

@@ -32,7 +32,7 @@ Patient read_patient(const json::Value& object) {
                   object["family_name"].string(),
                   object["given_name"].string(),
                   read_enum<Sex>(object["sex"]),
-                  parse_iso8601(object["birth_date"].string()),
+                  parse_iso8601(object["birth_date"].view()),
                   read_int(object["stated_age"])};
   if (object["id"].present()) patient.ids.insert(patient.ids.begin(), read_id(object));
   return patient;
@@ -91,15 +91,15 @@ void write(json::Writer& out, std::string_view name, const std::optional<Timesta
   if (time) out.member(name, to_iso8601(*time));
 }
 
-json::Value read_document(std::string_view text) {
+json::Document read_document(std::string_view text) {
   auto document = json::parse(text, json::kNoValueLimit);
   if (!document) throw std::runtime_error("a stored record is damaged at " + document.error().message());
   return std::move(*document);
 }
 
 Instant read_instant(const json::Value& text) {
-  const auto time = parse_iso8601(text.string());
-  if (!time) throw std::runtime_error("a stored record has an unreadable " + text.key);
+  const auto time = parse_iso8601(text.view());
+  if (!time) throw std::runtime_error("a stored record has an unreadable " + std::string(text.key));
   return time->instant;
 }
 

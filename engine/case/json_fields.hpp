@@ -19,7 +19,7 @@ void write(json::Writer& out, const Quote& quote);
 void write(json::Writer& out, const Diagnosis& diagnosis);
 void write(json::Writer& out, std::string_view name, const std::optional<Timestamp>& time);
 
-json::Value read_document(std::string_view text);
+json::Document read_document(std::string_view text);
 CaseKey read_key(const json::Value& object);
 Patient read_patient(const json::Value& object);
 Reading read_reading(const json::Value& object);
@@ -30,8 +30,8 @@ std::optional<int> read_int(const json::Value& number);
 
 template <typename Enum>
 Enum read_enum(const json::Value& text) {
-  const auto choice = from_name<Enum>(text.string());
-  if (!choice) throw std::runtime_error("a stored record has an unknown " + text.key);
+  const auto choice = from_name<Enum>(text.view());
+  if (!choice) throw std::runtime_error("a stored record has an unknown " + std::string(text.key));
   return *choice;
 }
 

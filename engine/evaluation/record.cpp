@@ -128,7 +128,7 @@ std::string make_record(const Trial& trial, const Provenance& provenance) {
 }
 
 Result<std::string> attach(std::string_view document, const json::Value& record) {
-  REFLEXD_TRY(const json::Value model, json::parse(document));
+  REFLEXD_TRY(const json::Document model, json::parse(document));
   json::Writer out;
   out.object([&] {
     copy_members_but(out, model, "card");

@@ -9,20 +9,21 @@
 #include "engine/base/strings.hpp"
 
 namespace reflexd::json {
-namespace {
 
-const Value& absent() {
-  static const Value value;
-  return value;
-}
-
-// RapidJSON's own document recurses and rewrites numbers, so values are built from its events.
+// RapidJSON's own document recurses and rewrites numbers, so values are built from its events. They and their
+// text lie in one arena, because allocating and freeing each would take longer than the parsing.
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
  public:
-  TreeBuilder(const rapidjson::InsituStringStream& input, std::size_t max_values, bool has_unicode_escapes)
-      : input_(input), max_values_(max_values), has_unicode_escapes_(has_unicode_escapes) {
+  TreeBuilder(std::string_view text, std::size_t max_values)
+      : memory_(std::make_shared<std::pmr::monotonic_buffer_resource>(first_block_size(text))),
+        input_(terminated_copy(text)),
+        max_values_(max_values),
+        has_unicode_escapes_(text.find("\\u") != std::string_view::npos) {
     pending_.reserve(kUsualPending);
   }
+
+  // The reader unescapes its strings in place.
+  rapidjson::InsituStringStream& input() { return input_; }
 
   // NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name.
   bool Null() { return add(Kind::kNull, {}); }
@@ -39,10 +40,30 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   bool EndArray(unsigned size) { return close(size); }
   // NOLINTEND(readability-identifier-naming)
 
-  Value take_root() { return std::move(pending_.front()); }
+  Document take_document() {
+    Document document;
+    static_cast<Value&>(document) = pending_.front();
+    document.memory_ = std::move(memory_);
+    return document;
+  }
   const Error& refusal() const { return refusal_; }
 
  private:
+  struct Pending : Value {};
+
+  // Room for the text and its usual number of values, unless it is so long that it may be one attachment.
+  static std::size_t first_block_size(std::string_view text) {
+    constexpr std::size_t kBytesForEachValue = 16;
+    constexpr std::size_t kMostForeseen = 1024;
+    return text.size() + sizeof(Value) * std::min(text.size() / kBytesForEachValue + 4, kMostForeseen);
+  }
+
+  char* terminated_copy(std::string_view text) {
+    char* copy = std::pmr::polymorphic_allocator<char>(memory_.get()).allocate(text.size() + 1);
+    *std::ranges::copy(text, copy).out = '\0';
+    return copy;
+  }
+
   bool refuse(Fault fault, std::string cause) {
     refusal_ = {fault, "", std::move(cause)};
     return false;
@@ -72,8 +93,8 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
     }
     Value& value = pending_.emplace_back();
     value.kind = kind;
-    if (!key_.empty()) value.key.append(std::exchange(key_, {}));
-    if (!text.empty()) value.text.append(text);
+    value.key = std::exchange(key_, {});
+    value.text = text;
     return accept_text(text);
   }
 
@@ -90,8 +111,10 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
   bool close(unsigned size) {
     --depth_;
     const auto first = pending_.end() - size;
+    const std::span children(std::pmr::polymorphic_allocator<Value>(memory_.get()).allocate(size), size);
+    for (unsigned i = 0; i < size; ++i) new (&children[i]) Value(first[i]);
     Value& parent = *(first - 1);
-    parent.children.assign(std::make_move_iterator(first), std::make_move_iterator(pending_.end()));
+    parent.children = children;
     parent.end = static_cast<std::uint32_t>(offset() + 1);
     pending_.erase(first, pending_.end());
     return true;
@@ -101,16 +124,19 @@ class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeB
 
   static constexpr std::size_t kUsualPending = 64;
 
-  const rapidjson::InsituStringStream& input_;
+  std::shared_ptr<std::pmr::memory_resource> memory_;
+  rapidjson::InsituStringStream input_;
   std::size_t max_values_;
   bool has_unicode_escapes_;
-  std::vector<Value> pending_;  // each open container, followed by its children so far
+  std::vector<Pending> pending_;  // each open container, followed by its children so far
   std::string_view key_;
   std::vector<std::string_view> keys_;  // kept for its capacity
   std::size_t depth_ = 0;
   std::size_t count_ = 0;
   Error refusal_;
 };
+
+namespace {
 
 std::string_view cause_of(rapidjson::ParseErrorCode code) {
   // RapidJSON has one code for both, and words for only the first.
@@ -126,6 +152,11 @@ std::string place_of(std::string_view text, std::size_t offset) {
 
 }  // namespace
 
+const Value& Value::absent() {
+  static const Value value;
+  return value;
+}
+
 const Value& Value::operator[](std::string_view name) const {
   for (const Value& member : members()) {
     if (is_same_word(member.key, name)) return member;
@@ -137,24 +168,12 @@ const Value& Value::operator[](std::size_t index) const {
   return index < elements().size() ? children[index] : absent();
 }
 
-const std::string& Value::string() const {
-  return kind == Kind::kString ? text : absent().text;
-}
-
 std::optional<double> Value::number() const {
   return kind == Kind::kNumber ? parse_number(text) : std::nullopt;
 }
 
 std::optional<std::int64_t> Value::integer() const {
   return kind == Kind::kNumber ? parse_integer(text) : std::nullopt;
-}
-
-std::span<const Value> Value::elements() const {
-  return kind == Kind::kArray ? children : absent().children;
-}
-
-std::span<const Value> Value::members() const {
-  return kind == Kind::kObject ? children : absent().children;
 }
 
 std::vector<std::string> Value::strings() const {
@@ -164,17 +183,16 @@ std::vector<std::string> Value::strings() const {
   return texts;
 }
 
-Result<Value> parse(std::string_view text, std::size_t max_values) {
+Result<Document> parse(std::string_view text, std::size_t max_values) {
   constexpr unsigned kFlags =
       rapidjson::kParseIterativeFlag | rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
   // RapidJSON's own check of the encoding takes longer than its parsing.
   if (const std::size_t valid = utf8_prefix_size(text); valid < text.size()) {
     return fail(Fault::kMalformed, place_of(text, valid), "not JSON: the text is not UTF-8");
   }
-  std::string scratch(text);
-  rapidjson::InsituStringStream input(scratch.data());
+  TreeBuilder builder(text, max_values);
+  rapidjson::InsituStringStream& input = builder.input();
   if (text.starts_with("\xEF\xBB\xBF")) input.src_ += 3;
-  TreeBuilder builder(input, max_values, text.find("\\u") != std::string_view::npos);
   const rapidjson::ParseResult parsed = rapidjson::Reader().Parse<kFlags>(input, builder);
   if (!builder.refusal().cause.empty()) {
     return fail(builder.refusal().fault, place_of(text, input.Tell()), builder.refusal().cause);
@@ -187,7 +205,7 @@ Result<Value> parse(std::string_view text, std::size_t max_values) {
   if (input.Tell() != text.size()) {
     return fail(Fault::kMalformed, place_of(text, input.Tell()), "not JSON: a NUL byte");
   }
-  return builder.take_root();
+  return builder.take_document();
 }
 
 }  // namespace reflexd::json

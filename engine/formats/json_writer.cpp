@@ -64,11 +64,13 @@ Writer& write_number(Writer& out, Number number) {
 
 }  // namespace
 
+[[gnu::noinline]] void Writer::reserve(std::size_t bytes) {
+  if (bytes > buffer_.size()) buffer_.resize(std::max({bytes, 2 * buffer_.size(), kSmallestBuffer}));
+}
+
 // Room for a token, after the comma if one is due.
 inline char* Writer::begin_token(std::size_t most_bytes) {
-  if (const std::size_t needed = size_ + most_bytes + 1; needed > buffer_.size()) [[unlikely]] {
-    buffer_.resize(std::max({needed, 2 * buffer_.size(), kSmallestBuffer}));
-  }
+  if (const std::size_t needed = size_ + most_bytes + 1; needed > buffer_.size()) reserve(needed);
   buffer_[size_] = ',';
   return &buffer_[size_ + (comma_due_ ? 1 : 0)];
 }

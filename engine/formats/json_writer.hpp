@@ -11,7 +11,7 @@
 
 namespace reflexd::json {
 
-struct Value;
+class Value;
 
 // Writes compact JSON. Text must be UTF-8. Calls chain:
 //
@@ -21,6 +21,8 @@ struct Value;
 //   });
 class Writer {
  public:
+  void reserve(std::size_t bytes);
+
   Writer& key(std::string_view name);
   Writer& null();
   Writer& value(std::string_view text);

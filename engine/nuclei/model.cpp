@@ -11,7 +11,7 @@ namespace reflexd::nuclei {
 namespace {
 
 Result<CaseRule> decode_case_rule(const json::Value& rule, const std::vector<std::string>& classes) {
-  const auto benign = std::ranges::find(classes, rule["benign_class"].string());
+  const auto benign = std::ranges::find(classes, rule["benign_class"].view());
   if (classes.size() != 2 || benign == classes.end()) {
     return fail(Fault::kInvalid, "case_rule.benign_class", "must name one of exactly two classes");
   }

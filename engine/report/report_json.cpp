@@ -19,6 +19,8 @@ void write_lines(json::Writer& out, std::string_view name, const std::vector<std
 class ReportWriter {
  public:
   RenderedReport write(const Report& report) && {
+    out_.reserve(kUsualBytes);
+    content_.reserve(kUsualBytes / 2);
     out_.object([&] {
       fields::write(out_, report.key);
       outside_content([&] {
@@ -42,6 +44,7 @@ class ReportWriter {
   }
 
  private:
+  static constexpr std::size_t kUsualBytes = 6144;
   static constexpr std::size_t kSuggestionDigestBytes = 12;
 
   // Gives what `write` wrote.
@@ -110,7 +113,7 @@ class ReportWriter {
 std::vector<Detail> read_details(const json::Value& object, std::initializer_list<std::string_view> common) {
   std::vector<Detail> details;
   for (const json::Value& member : object.members()) {
-    if (!is_one_of(member.key, common)) details.push_back({member.key, json::to_json(member)});
+    if (!is_one_of(member.key, common)) details.push_back({std::string(member.key), json::to_json(member)});
   }
   return details;
 }
@@ -133,7 +136,7 @@ Suggestion read_suggestion(const json::Value& object) {
           object["caveats"].strings(),
           read_details(object, {"status", "summary", "result", "probability", "ranking", "missing", "reason",
                                 "evidence", "caveats", "model"}),
-          object.key,
+          std::string(object.key),
           {model["title"].string(), model["source"].string(), fields::read_enum<Basis>(model["basis"]),
            model["hash"].string()}};
 }
@@ -201,7 +204,7 @@ RenderedReport render(const Report& report) {
 }
 
 Report report_from_json(std::string_view text) {
-  const json::Value root = fields::read_document(text);
+  const json::Document root = fields::read_document(text);
   return {fields::read_key(root),
           root["id"].string(),
           fields::read_int(root["version"]).value_or(0),

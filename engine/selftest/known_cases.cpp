@@ -17,12 +17,13 @@ constexpr double kTolerance = 0.00005;
 // An array holds one value for each replicate or nucleus.
 Result<> read_finding(const json::Value& given, training::RowFindings& part) {
   const bool is_of_patient = given.key == training::kSexColumn || given.key == codes::kAge;
-  const std::optional<std::string> code = is_of_patient ? given.key : terminology::finding_code(given.key);
+  const std::optional<std::string> code =
+      is_of_patient ? std::string(given.key) : terminology::finding_code(given.key);
   if (!code) return fail(Fault::kInvalid, "", "not a finding code");
-  if (given.kind != json::Kind::kArray) return training::read_finding_cell(*code, given.text, part);
+  if (given.kind != json::Kind::kArray) return training::read_finding_cell(*code, given.spelling(), part);
   for (const json::Value& value : given.elements()) {
     const std::size_t before = part.findings.size();
-    REFLEXD_CHECK(training::read_finding_cell(*code, value.text, part));
+    REFLEXD_CHECK(training::read_finding_cell(*code, value.spelling(), part));
     if (part.findings.size() > before) part.findings.back().instance = std::to_string(before);
   }
   return {};
@@ -40,7 +41,7 @@ Result<KnownCase> read_case(const json::Value& given, const std::string& where) 
   for (const json::Value& member : expected.members()) {
     const bool is_number = member.key == "probability";
     if (is_number ? !member.number()
-                  : !is_one_of(member.key, {"status", "result"}) || member.string().empty()) {
+                  : !is_one_of(member.key, {"status", "result"}) || member.view().empty()) {
       return fail(Fault::kInvalid, where,
                   "can expect only a status and a result, as text, and a probability");
     }
@@ -68,7 +69,7 @@ std::string Answer::words() const {
 }
 
 Result<std::vector<KnownCase>> read_known_cases(std::string_view text) {
-  REFLEXD_TRY(const json::Value root, json::parse(text));
+  REFLEXD_TRY(const json::Document root, json::parse(text));
   std::vector<KnownCase> cases;
   for (const json::Value& given : root["cases"].elements()) {
     REFLEXD_TRY(KnownCase known, read_case(given, fmt::format("case {}", cases.size() + 1)));

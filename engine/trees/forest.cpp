@@ -131,7 +131,7 @@ void Forest::write(json::Writer& out) const {
 
 // Children come after their one parent, so a node that nothing has claimed is a root.
 Result<Forest> Forest::read(const json::Value& forest, std::size_t features, std::size_t classes) {
-  auto nodes = unpack<FlatNode>(forest["nodes"].string());
+  auto nodes = unpack<FlatNode>(forest["nodes"].view());
   if (!nodes) return fail(Fault::kInvalid, "forest.nodes", "must be whole nodes in base64");
   Forest result;
   std::vector<bool> claimed(nodes->size());

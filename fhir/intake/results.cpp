@@ -42,7 +42,7 @@ Observation placed_at(Observation common, std::string_view element, std::size_t 
   return common;
 }
 
-Observation as_narrative(Observation common, const std::string& text) {
+Observation as_narrative(Observation common, std::string_view text) {
   common.kind = ValueKind::kNarrative;
   common.value.text = text;
   return common;
@@ -50,7 +50,7 @@ Observation as_narrative(Observation common, const std::string& text) {
 
 std::string sub_id_of(const Resource& observation) {
   for (const json::Value& identifier : observation["identifier"].elements()) {
-    if (!has_identifier_type(identifier, "ACSN")) return identifier["value"].text;
+    if (!has_identifier_type(identifier, "ACSN")) return identifier["value"].spelling();
   }
   return {};
 }
@@ -106,7 +106,7 @@ Heading ResultReader::describe_report(const Resource& report, const std::vector<
                   .subject = sources_.subject(report, report["subject"], "subject"),
                   .collected = sources_.time(report, effective, "effective"),
                   .issued = read_time(report["issued"]).value_or(std::nullopt),
-                  .withdrawn = report["status"].string() == "entered-in-error",
+                  .withdrawn = report["status"].view() == "entered-in-error",
                   .test = report.test};
   for (std::size_t i = 0; const json::Value& reference : report["specimen"].elements()) {
     const Sample* sample = sources_.sample(report, reference, fmt::format("specimen[{}]", i++));
@@ -146,7 +146,7 @@ void ResultReader::announce(const Resource& resource) {
                                        .accession = sources_.stated_accession(resource),
                                        .subject = sources_.subject(resource, resource["subject"], "subject"),
                                        .issued = read_time(resource["issued"]).value_or(std::nullopt),
-                                       .withdrawn = resource["status"].string() == "entered-in-error",
+                                       .withdrawn = resource["status"].view() == "entered-in-error",
                                        .test = resource.test,
                                        .size = size_of(resource["code"])});
     if (const Sample* sample = sources_.sample(resource, resource["specimen"], "specimen")) {
@@ -231,7 +231,7 @@ Result<> ResultReader::read_report(const Resource& report) {
   const Heading& heading = heading_of(report);
   REFLEXD_TRY(const Observation common, read_common(report, heading));
   std::vector<Observation> results;
-  if (const std::string& conclusion = report["conclusion"].string(); !conclusion.empty()) {
+  if (const std::string_view conclusion = report["conclusion"].view(); !conclusion.empty()) {
     results.push_back(as_narrative(common, conclusion));
     results.back().where += ".conclusion";
   }
@@ -244,7 +244,7 @@ Result<> ResultReader::read_report(const Resource& report) {
     results.push_back(std::move(result));
   }
   for (std::size_t i = 0; const json::Value& form : report["presentedForm"].elements()) {
-    const Resource* binary = report.message.find(report, form["url"].string()).resource;
+    const Resource* binary = report.message.find(report, form["url"].view()).resource;
     const json::Value& content = binary && binary->type == "Binary" ? binary->body : form;
     if (!sources_.budget().afford(content["data"].text.size())) return {};
     REFLEXD_TRY(results.emplace_back(), read_attachment(content, placed_at(common, "presentedForm", i++)));

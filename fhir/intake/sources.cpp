@@ -68,7 +68,7 @@ const Subject* Sources::subject(const Resource& from, const json::Value& referen
 
 // A conditional create may carry little but the identifier of a resource that was sent in full before.
 const Resource* Sources::earlier_match(const Resource& resource) const {
-  const std::string& condition = resource.entry["request"]["ifNoneExist"].string();
+  const std::string_view condition = resource.entry["request"]["ifNoneExist"].view();
   if (condition.empty() || !earlier_) return nullptr;
   const Result<std::string> key = condition_key(resource.type, condition);
   const Match match = key ? earlier_(*key) : Match{};

@@ -31,7 +31,7 @@ class SubmissionReader {
     for (const Resource* observation : results_.recalled()) read_results(*observation);
     // Those that no result refers to speak for themselves.
     for_each("Specimen", [&](const Resource& specimen) {
-      const bool alone = !sources_.has_read(specimen) && specimen["status"].string() != "entered-in-error";
+      const bool alone = !sources_.has_read(specimen) && specimen["status"].view() != "entered-in-error";
       if (alone) keep_error(results_.read_specimen(specimen));
     });
     for_each("Patient", [&](const Resource& patient) { read_patient_entry(patient); });
@@ -80,8 +80,8 @@ class SubmissionReader {
     if (alone) submission_.patient_updates.push_back(patient);
     for (std::size_t i = 0; const json::Value& link : resource["link"].elements()) {
       const std::string element = fmt::format("link[{}].other", i++);
-      const bool retired = link["type"].string() == "replaced-by";
-      if (!retired && link["type"].string() != "replaces") continue;
+      const bool retired = link["type"].view() == "replaced-by";
+      if (!retired && link["type"].view() != "replaces") continue;
       const Subject* other = sources_.subject(resource, link["other"], element);
       if (!other || other->patient.ids.empty() || other->test != resource.test) continue;
       if (!sources_.budget().afford(other->size + sources_.subject(resource).size)) return;
@@ -117,8 +117,8 @@ std::string control_id(const Message& message) {
   const Resource& root = message.root();
   const json::Value& header = root["entry"][0]["resource"];
   if (message.bundle_type() == "message" && header["id"].present()) return header["id"].string();
-  const std::string& identifier = root["identifier"]["value"].string();
-  return identifier.empty() ? root["id"].string() : identifier;
+  const std::string_view identifier = root["identifier"]["value"].view();
+  return std::string(identifier.empty() ? root["id"].view() : identifier);
 }
 
 std::string message_type(const Message& message) {

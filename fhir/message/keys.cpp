@@ -55,10 +55,10 @@ std::string identifier_key(std::string_view type, const Token& identifier) {
 
 std::vector<std::string> search_keys(const json::Value& resource) {
   std::vector<std::string> keys;
-  const std::string& type = resource["resourceType"].string();
+  const std::string_view type = resource["resourceType"].view();
   if (!is_searchable(type)) return keys;
   const auto add = [&](std::string_view parameter, const json::Value& identifier) {
-    const std::string& value = identifier["value"].string();
+    const std::string value = identifier["value"].string();
     if (value.empty()) return;
     keys.push_back(token_key(type, parameter, {identifier["system"].string(), value}));
     keys.push_back(token_key(type, parameter, {std::nullopt, value}));

@@ -14,11 +14,6 @@ namespace {
 // Finding an element takes time in proportion to their number.
 constexpr std::size_t kMaxElements = 256;
 
-const json::Value& no_entry() {
-  static const json::Value absent;
-  return absent;
-}
-
 bool is_type_name(std::string_view text) {
   return !text.empty() && text.size() <= 64 && is_upper(text.front()) && std::ranges::all_of(text, is_letter);
 }
@@ -29,9 +24,9 @@ Result<> require_array(const Resource& resource, std::string_view name) {
 }
 
 bool is_test_label(const json::Value& coding) {
-  const std::string& code = coding["code"].string();
+  const std::string_view code = coding["code"].view();
   return code == "HTEST" ||
-         (coding["system"].string() == systems::kProcessingId && is_one_of(code, {"T", "D", "N", "V"}));
+         (coding["system"].view() == systems::kProcessingId && is_one_of(code, {"T", "D", "N", "V"}));
 }
 
 bool has_test_label(const json::Value& resource) {
@@ -41,19 +36,19 @@ bool has_test_label(const json::Value& resource) {
 }
 
 bool is_own_coding(const json::Value& coding) {
-  return coding["system"].string() == systems::kSuggestion;
+  return coding["system"].view() == systems::kSuggestion;
 }
 
 std::string_view base_of(const Resource& resource) {
   if (resource.contained()) return resource.parent->base;
-  const auto address = parse_address(resource.entry["fullUrl"].string());
+  const auto address = parse_address(resource.entry["fullUrl"].view());
   return address && address->base.size() <= kMaxReferenceBytes ? address->base : std::string_view();
 }
 
 bool is_marked_test(const Resource& resource) {
   const json::Value& first = resource["entry"][0]["resource"];
   return has_test_label(resource.body) ||
-         (first["resourceType"].string() == "MessageHeader" && has_test_label(first)) ||
+         (first["resourceType"].view() == "MessageHeader" && has_test_label(first)) ||
          (resource.parent != nullptr && resource.parent->test);
 }
 
@@ -66,22 +61,22 @@ bool is_own_output(const Resource& resource) {
 }  // namespace
 
 Result<std::shared_ptr<const Message>> Message::parse(std::string_view text, const std::string& prefix) {
-  REFLEXD_TRY(json::Value json, json::parse(text));
+  REFLEXD_TRY(json::Document json, json::parse(text));
   auto message = std::make_shared<Message>(std::move(json));
-  const std::string& type = message->json_["resourceType"].string();
+  const std::string_view type = message->json_["resourceType"].view();
   REFLEXD_CHECK(message->add({.body = message->json_,
-                              .entry = no_entry(),
+                              .entry = json::Value::absent(),
                               .message = *message,
-                              .where = prefix + (is_type_name(type) ? type : "Resource")}));
+                              .where = concatenate({prefix, is_type_name(type) ? type : "Resource"})}));
   return message;
 }
 
 std::string_view Message::bundle_type() const {
-  return root().type == "Bundle" ? root()["type"].string() : std::string_view();
+  return root().type == "Bundle" ? root()["type"].view() : std::string_view();
 }
 
 Result<> Message::add(Resource resource) {
-  resource.type = resource["resourceType"].string();
+  resource.type = resource["resourceType"].view();
   resource.position = resources_.size();
   resource.base = base_of(resource);
   resource.test = is_marked_test(resource);
@@ -102,7 +97,7 @@ Result<> Message::add(Resource resource) {
   REFLEXD_CHECK(require_array(added, "contained"));
   for (std::size_t i = 0; const json::Value& body : added["contained"].elements()) {
     REFLEXD_CHECK(add({.body = body,
-                       .entry = no_entry(),
+                       .entry = json::Value::absent(),
                        .message = *this,
                        .parent = &added,
                        .top_entry = added.top_entry,
@@ -112,9 +107,8 @@ Result<> Message::add(Resource resource) {
 }
 
 Result<> Message::add_entries(const Resource& bundle) {
-  if (!is_one_of(bundle["type"].string(),
-                 {"transaction", "batch", "collection", "document", "message", "history", "searchset",
-                  "transaction-response", "batch-response"})) {
+  if (!is_one_of(bundle["type"].view(), {"transaction", "batch", "collection", "document", "message",
+                                         "history", "searchset", "transaction-response", "batch-response"})) {
     return fail(Fault::kMalformed, bundle.where + ".type",
                 "must be a bundle type, such as transaction, batch, collection, document or message");
   }
@@ -138,16 +132,16 @@ Result<> Message::add_entries(const Resource& bundle) {
 
 void Message::index(const Resource& resource) {
   if (!resource.parent) return;
-  const std::string& id = resource["id"].string();
+  const std::string_view id = resource["id"].view();
   if (resource.contained()) {
-    Match& match = scopes_[resource.parent->position]['#' + id];
+    Match& match = scopes_[resource.parent->position][concatenate({"#", id})];
     match = {&resource, match.resource != nullptr};
     return;
   }
-  index_under(resource, resource.entry["fullUrl"].string());
+  index_under(resource, resource.entry["fullUrl"].view());
   if (!id.empty()) index_under(resource, id_key(resource.type, id));
   for (const json::Value* url : {&resource.entry["fullUrl"], &resource.entry["request"]["url"]}) {
-    if (const auto address = parse_address(url->string())) {
+    if (const auto address = parse_address(url->view())) {
       index_under(resource, id_key(address->type, address->id));
     }
   }

@@ -48,7 +48,7 @@ class Message {
   // `prefix` starts the place of each resource.
   static Result<std::shared_ptr<const Message>> parse(std::string_view text, const std::string& prefix = "");
 
-  explicit Message(json::Value json) : json_(std::move(json)) {}
+  explicit Message(json::Document json) : json_(std::move(json)) {}
   Message(const Message&) = delete;
   Message& operator=(const Message&) = delete;
 
@@ -69,7 +69,7 @@ class Message {
   void index(const Resource& resource);
   void index_under(const Resource& resource, std::string_view key);
 
-  json::Value json_;
+  json::Document json_;
   std::deque<Resource> resources_;
   // By the position of a bundle or container, then by key.
   std::unordered_map<std::size_t, std::unordered_map<std::string, Match>> scopes_;

@@ -40,7 +40,7 @@ Result<const Resource*> resolve(const Resource& from, const json::Value& referen
   if (reference.end - reference.begin > kMaxReferenceBytes) {
     return fail(Fault::kTooLarge, "", "the reference is too long");
   }
-  const std::string& url = reference["reference"].string();
+  const std::string_view url = reference["reference"].view();
   const json::Value& identifier = reference["identifier"];
   if (!url.empty()) {
     REFLEXD_TRY(const Match match, follow_url(from, url, type, earlier));
@@ -54,7 +54,7 @@ Result<const Resource*> resolve(const Resource& from, const json::Value& referen
                               abbreviate(url), type));
     }
   }
-  if (identifier["value"].string().empty()) return nullptr;
+  if (identifier["value"].view().empty()) return nullptr;
   const Match match = find_anywhere(
       from, identifier_key(type, {identifier["system"].string(), identifier["value"].string()}), earlier);
   return match.several ? nullptr : match.resource;

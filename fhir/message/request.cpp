@@ -37,7 +37,7 @@ Result<Request> read_update(const Resource& resource, const RequestLine& line) {
                             "hyphens and full stops",
                             resource.type));
   }
-  if (resource["id"].present() && resource["id"].string() != address->id) {
+  if (resource["id"].present() && resource["id"].view() != address->id) {
     return fail(Fault::kMalformed, "", "the resource's id differs from the id in the URL");
   }
   request.id = address->id;
@@ -46,7 +46,7 @@ Result<Request> read_update(const Resource& resource, const RequestLine& line) {
 
 Result<Request> read_entry(const json::Value& entry, const Resource* resource) {
   const json::Value& request = entry["request"];
-  const std::string& method = request["method"].string();
+  const std::string_view method = request["method"].view();
   if (method.empty()) {
     return fail(Fault::kMalformed, "", "an entry of a transaction or batch needs a request with a method");
   }
@@ -58,14 +58,14 @@ Result<Request> read_entry(const json::Value& entry, const Resource* resource) {
                     abbreviate(method)));
   }
   if (!resource) return fail(Fault::kMalformed, "", "the entry has no resource");
-  return read_request(*resource, {method, request["url"].string(), request["ifNoneExist"].string(),
-                                  request["ifMatch"].string()});
+  return read_request(
+      *resource, {method, request["url"].view(), request["ifNoneExist"].view(), request["ifMatch"].view()});
 }
 
 // False if an earlier entry has the same fullUrl, id or condition.
 bool claim_identity(const Request& request, std::unordered_set<std::string>& claimed) {
-  const auto claim = [&](const std::string& name) { return name.empty() || claimed.insert(name).second; };
-  const std::string& full_url = request.resource->entry["fullUrl"].string();
+  const auto claim = [&](std::string_view name) { return name.empty() || claimed.emplace(name).second; };
+  const std::string_view full_url = request.resource->entry["fullUrl"].view();
   const std::string key = request.id.empty() ? request.condition : id_key(request.resource->type, request.id);
   return claim(key) && (full_url == key || claim(full_url));
 }

@@ -43,7 +43,7 @@ bool is_number_pair(const json::Value& value) {
 
 // Details that FHIR has no plain type for, such as a tree's path, are in the evidence already.
 void write_detail_component(json::Writer& out, const Detail& detail) {
-  const json::Value value = json::parse(detail.json).value_or(json::Value{});
+  const json::Document value = json::parse(detail.json).value_or(json::Document{});
   if (value.kind == json::Kind::kString) write_word_component(out, systems::kDetail, detail.name, value.text);
   if (value.kind != json::Kind::kBoolean && !value.number() && !is_number_pair(value)) return;
   const auto write_quantity = [&](std::string_view name, const json::Value& number) {

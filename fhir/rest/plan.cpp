@@ -36,9 +36,9 @@ void add_implied_requests(const Message& message, std::vector<Request>& requests
   for (const Resource& resource : message.resources()) {
     const bool requested = root_has_requests && resource.parent == &message.root();
     if (requested || !resource.entry.present() || !is_searchable(resource.type) || resource.echo) continue;
-    const std::string& id = resource["id"].string();
+    const std::string_view id = resource["id"].view();
     if (is_id(id) && taken.insert(id_key(resource.type, id)).second) {
-      requests.push_back({.resource = &resource, .method = Method::kUpdate, .id = id});
+      requests.push_back({.resource = &resource, .method = Method::kUpdate, .id = std::string(id)});
     } else {
       requests.push_back({.resource = &resource});
     }
@@ -111,7 +111,7 @@ std::vector<Request> Plan::collect_requests() {
 // https://hl7.org/fhir/R4/messaging.html#reliable names a message by its Bundle.id; all else goes by its
 // bytes.
 void Plan::name_request(const std::optional<RequestLine>& line) {
-  const std::string& bundle_id = message_->root()["id"].string();
+  const std::string_view bundle_id = message_->root()["id"].view();
   std::string digest;
   if (!line && message_->bundle_type() == "message" && !bundle_id.empty()) {
     const json::Value& entries = message_->root()["entry"];
@@ -183,11 +183,11 @@ Result<Filing> Plan::file(const Request& request) {
 
 Filing Plan::file_new(const Request& request) {
   const Resource& resource = *request.resource;
-  const std::string& own_id = resource["id"].string();
+  const std::string_view own_id = resource["id"].view();
   // A conditional update that matches nothing creates the resource under its own id, if that is free.
   const bool keeps_id = request.method == Method::kUpdate && is_id(own_id) &&
                         catalog_->find(id_key(resource.type, own_id)).rows.empty();
-  return {Effect::kCreated, keeps_id ? own_id : receipt_.minted_id(resource.position), 1};
+  return {Effect::kCreated, keeps_id ? std::string(own_id) : receipt_.minted_id(resource.position), 1};
 }
 
 Result<Filing> Plan::file_update(const Request& request, const std::string& id) {

@@ -40,7 +40,7 @@ std::string to_json(const Receipt& receipt) {
 }
 
 Receipt receipt_from_json(std::string_view text) {
-  const json::Value stored = json::parse(text).value_or(json::Value{});
+  const json::Document stored = json::parse(text).value_or(json::Document{});
   Receipt receipt{.token = stored["token"].string(),
                   .attempt = static_cast<int>(stored["attempt"].integer().value_or(0)),
                   .problems = stored["problems"].string(),

@@ -19,8 +19,7 @@ auto question_asked(const Resource& observation) {
     codes.push_back(read_concept(component["code"]));
   }
   const json::Value& specimen = observation["specimen"];
-  return std::tuple(std::move(codes), specimen["reference"].string(),
-                    specimen["identifier"]["value"].string());
+  return std::tuple(std::move(codes), specimen["reference"].view(), specimen["identifier"]["value"].view());
 }
 
 // Each deletion bears the time of the result that it removes, so that it cannot reach a newer one.

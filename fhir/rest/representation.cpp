@@ -23,7 +23,7 @@ void write_rewritten(json::Writer& out, const EarlierResource& stored, const jso
     out.array(value.elements(), [&](const json::Value& element) { write_rewritten(out, stored, element); });
   } else if (value.key == "reference" && value.kind == json::Kind::kString &&
              stored.resource.type != "Bundle") {
-    out.value(rewritten_reference(stored, value.text));
+    out.value(rewritten_reference(stored, value.spelling()));
   } else {
     out.value(value);
   }

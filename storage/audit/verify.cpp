@@ -123,7 +123,7 @@ std::string to_json(const Checkpoint& checkpoint, Instant taken) {
 }
 
 Result<Checkpoint> read_checkpoint(std::string_view json) {
-  REFLEXD_TRY(const json::Value root, json::parse(json));
+  REFLEXD_TRY(const json::Document root, json::parse(json));
   if (root["heads"].kind != json::Kind::kArray) {
     return fail(Fault::kMalformed, "heads", "missing; this is not a checkpoint");
   }
@@ -131,7 +131,7 @@ Result<Checkpoint> read_checkpoint(std::string_view json) {
   for (const json::Value& head : root["heads"].elements()) {
     const auto chain = head["chain"].integer();
     const auto seq = head["seq"].integer();
-    const std::string hash = from_hex(head["hash"].string()).value_or("");
+    const std::string hash = from_hex(head["hash"].view()).value_or("");
     if (!chain || !seq || hash.empty()) {
       return fail(Fault::kMalformed, fmt::format("heads[{}]", checkpoint.size()),
                   "needs chain, seq and hash");

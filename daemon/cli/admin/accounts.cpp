@@ -69,8 +69,8 @@ UserChange user_change_of(const AccountArguments& arguments) {
 Result<> print_invitation(const Remote& remote) {
   REFLEXD_TRY(const Response response, remote.request("POST", "/api/invitations"));
   if (response.status != 201) return fail(error_in(response));
-  REFLEXD_TRY(const json::Value answer, json::parse(response.body));
-  fmt::print("{}\n", answer["url"].string());
+  REFLEXD_TRY(const json::Document answer, json::parse(response.body));
+  fmt::print("{}\n", answer["url"].view());
   return {};
 }
 

@@ -25,13 +25,14 @@ struct ModelArguments {
 
 void print_card(const json::Value& value, const std::string& indent) {
   for (const json::Value& member : value.children) {
-    const std::string label = printable(member.key.empty() ? "-" : member.key + ":");
+    const std::string label = printable(member.key.empty() ? "-" : fmt::format("{}:", member.key));
     const bool is_word_list = member.kind == json::Kind::kArray &&
                               std::ranges::all_of(member.children, [](const json::Value& item) {
                                 return item.children.empty() && item.text.find(' ') == std::string::npos;
                               });
-    std::vector<std::string> words{member.text};
-    if (is_word_list) std::ranges::transform(member.children, std::back_inserter(words), &json::Value::text);
+    std::vector<std::string> words{member.spelling()};
+    if (is_word_list)
+      std::ranges::transform(member.children, std::back_inserter(words), &json::Value::spelling);
     fmt::print("{}{} {}\n", indent, label, printable(trim(join(words, " "))));
     if (!is_word_list) print_card(member, indent + "  ");
   }

@@ -59,12 +59,12 @@ Result<Response> Remote::request(std::string method, const std::string& path, Pa
 }
 
 Error error_in(const Response& response) {
-  const json::Value body = json::parse(response.body).value_or(json::Value{});
+  const json::Document body = json::parse(response.body).value_or(json::Document{});
   if (body["error"].present()) return {Fault::kInvalid, body["where"].string(), body["error"].string()};
   const json::Value& issue = body["issue"][0];
-  const std::string& cause =
-      issue["diagnostics"].present() ? issue["diagnostics"].string() : issue["details"]["text"].string();
-  if (!cause.empty()) return {Fault::kInvalid, issue["expression"][0].string(), cause};
+  const std::string_view cause =
+      issue["diagnostics"].present() ? issue["diagnostics"].view() : issue["details"]["text"].view();
+  if (!cause.empty()) return {Fault::kInvalid, issue["expression"][0].string(), std::string(cause)};
   return {Fault::kInvalid, "", fmt::format("the server answered {}", response.status)};
 }
 

@@ -106,10 +106,10 @@ class FileSender {
   }
 
   Result<SendAnswer> send_fhir(std::string_view text) const {
-    const json::Value resource = json::parse(text).value_or(json::Value{});
-    const std::string& type = resource["resourceType"].string();
+    const json::Document resource = json::parse(text).value_or(json::Document{});
+    const std::string_view type = resource["resourceType"].view();
     std::string path = "/fhir";
-    if (type == "Bundle" && resource["type"].string() == "message") path += "/$process-message";
+    if (type == "Bundle" && resource["type"].view() == "message") path += "/$process-message";
     if (type != "Bundle" && !type.empty()) path += '/' + percent_encode(type);
     REFLEXD_TRY(const Response response,
                 arguments_.remote.request("POST", path, {}, std::string(text), "application/fhir+json"));
@@ -118,9 +118,9 @@ class FileSender {
     }
 
     SendAnswer answer{true, std::to_string(response.status)};
-    const json::Value body = json::parse(response.body).value_or(json::Value{});
+    const json::Document body = json::parse(response.body).value_or(json::Document{});
     for (const json::Value& entry : body["entry"].elements()) {
-      const std::string& status = entry["response"]["status"].string();
+      const std::string_view status = entry["response"]["status"].view();
       if (status < "400") continue;
       answer.accepted = false;
       answer.text += fmt::format("\n  {} {}", status,
@@ -135,12 +135,12 @@ class FileSender {
     REFLEXD_TRY(const Response response,
                 arguments_.remote.request("POST", "/api/messages", query, std::string(bytes),
                                           "application/octet-stream"));
-    const json::Value body = json::parse(response.body).value_or(json::Value{});
+    const json::Document body = json::parse(response.body).value_or(json::Document{});
     const json::Value& stored = body["items"][0];
     if (!stored.present()) {
       return SendAnswer{false, fmt::format("{} {}", response.status, error_in(response).message())};
     }
-    std::string text = fmt::format("{} {}, {} cases", response.status, stored["outcome"].string(),
+    std::string text = fmt::format("{} {}, {} cases", response.status, stored["outcome"].view(),
                                    stored["cases"].children.size());
     for (const char* list : {"problems", "warnings"}) {
       for (const std::string& line : stored[list].strings()) text += "\n  " + line;

@@ -48,14 +48,14 @@ Result<LoadedTable> load_for_evaluation(const EvaluateArguments& arguments, cons
 }
 
 // Prints first, so that a file which cannot be written does not cost the figures.
-Result<json::Value> publish_trial(const EvaluateArguments& arguments, const evaluation::Trial& trial,
-                                  const std::string& table_hash) {
+Result<json::Document> publish_trial(const EvaluateArguments& arguments, const evaluation::Trial& trial,
+                                     const std::string& table_hash) {
   const std::string text = evaluation::make_record(
       trial, {.table = arguments.table.file_name(),
               .table_hash = table_hash,
               .label = arguments.table.label(),
               .time = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now())});
-  REFLEXD_TRY(json::Value record, json::parse(text));
+  REFLEXD_TRY(json::Document record, json::parse(text));
   fmt::print("{}", arguments.json ? text + "\n" : evaluation::to_text(record));
   // The page lists samples by their ids, which may be accessions.
   if (!arguments.html.empty()) {
@@ -81,7 +81,7 @@ Result<> run_model_test(const EvaluateArguments& arguments) {
   REFLEXD_TRY(const auto trial,
               in_file(arguments.table.path(),
                       evaluation::test_model(model, table.data, {arguments.predict, arguments.replicates})));
-  REFLEXD_TRY(const json::Value record, publish_trial(arguments, trial, table.hash));
+  REFLEXD_TRY(const json::Document record, publish_trial(arguments, trial, table.hash));
   return arguments.attach.empty() ? Result<>() : write_evaluated_model(arguments.attach, document, record);
 }
 
@@ -95,7 +95,7 @@ Result<> run_cross_validation(const EvaluateArguments& arguments) {
       in_file(arguments.table.path(),
               evaluation::cross_validate(recipe.train, table.data, static_cast<std::size_t>(arguments.folds),
                                          {recipe.predict, arguments.replicates}, run)));
-  REFLEXD_TRY(const json::Value record, publish_trial(arguments, trial, table.hash));
+  REFLEXD_TRY(const json::Document record, publish_trial(arguments, trial, table.hash));
   if (arguments.attach.empty()) return {};
   REFLEXD_TRY(const training::Trained whole, in_file(arguments.table.path(), recipe.train(table.data, run)));
   return write_evaluated_model(arguments.attach, whole.document, record);

@@ -15,13 +15,13 @@ constexpr std::string_view kModelFileVersion = "1";
 }  // namespace
 
 Result<Model> decode_model(std::string_view document) {
-  REFLEXD_TRY(const json::Value root, json::parse(document));
-  const ClassifierKind* kind = find_classifier_kind(root["classifier"].string());
+  REFLEXD_TRY(const json::Document root, json::parse(document));
+  const ClassifierKind* kind = find_classifier_kind(root["classifier"].view());
   if (!kind) {
     return fail(Fault::kUnsupported, "classifier",
-                fmt::format("this release has no classifier '{}'", abbreviate(root["classifier"].string())));
+                fmt::format("this release has no classifier '{}'", abbreviate(root["classifier"].view())));
   }
-  const auto basis = from_name<Basis>(root["basis"].string());
+  const auto basis = from_name<Basis>(root["basis"].view());
   if (!basis) return fail(Fault::kInvalid, "basis", "must be published, reconstructed, estimated or trained");
   REFLEXD_TRY(auto classifier, kind->decode(root["parameters"]));
   return Model{kind,

@@ -30,7 +30,7 @@ double share_at(const json::Value& number) {
 }
 
 std::string class_label(const json::Value& scores, std::size_t longest = kLongestClassLabel) {
-  return abbreviate(scores["name"].string(), longest);
+  return abbreviate(scores["name"].view(), longest);
 }
 
 double class_label_width(const json::Value& record) {

@@ -41,7 +41,7 @@ Figure plain_cell(std::string text) {
 std::vector<Figure> headline_figures(const json::Value& record) {
   std::vector<Figure> figures{share_in_words("First choice right", record["accuracy"])};
   for (const json::Value& top : record["top"].elements()) {
-    figures.push_back(share_in_words("Right in the top " + top["k"].text, top["right"]));
+    figures.push_back(share_in_words("Right in the top " + top["k"].spelling(), top["right"]));
   }
   figures.push_back(share_in_words("Answered", record["answered"]));
   if (!record["refusals"].members().empty()) {
@@ -65,7 +65,7 @@ std::vector<std::string> notes_in(const json::Value& record) {
   std::vector<std::string> notes = record["notes"].strings();
   std::vector<std::string> refusals;
   for (const json::Value& refusal : record["refusals"].members()) {
-    refusals.push_back(refusal.text + " " + refusal.key);
+    refusals.push_back(fmt::format("{} {}", refusal.text, refusal.key));
   }
   if (!refusals.empty()) {
     notes.push_back(
@@ -85,7 +85,7 @@ Listing class_listing(const json::Value& record) {
   for (const json::Value& scores : record["classes"].elements()) {
     if (!has_samples(scores)) continue;
     std::vector<Figure> row{plain_cell(scores["name"].string()),
-                            plain_cell(scores["sensitivity"]["total"].text)};
+                            plain_cell(scores["sensitivity"]["total"].spelling())};
     for (const std::string_view share : {"sensitivity", "specificity", "ppv", "npv"}) {
       row.push_back(share_in_words("", scores[share]));
     }
@@ -101,7 +101,7 @@ Listing calibration_listing(const json::Value& record) {
                   .header = {"Mean probability", "Calls", "Right"}};
   for (const json::Value& bin : record["calibration"]["bins"].elements()) {
     listing.rows.push_back({plain_cell(decimal_in_words(bin["probability"])),
-                            plain_cell(bin["right"]["total"].text), share_in_words("", bin["right"])});
+                            plain_cell(bin["right"]["total"].spelling()), share_in_words("", bin["right"])});
   }
   return listing;
 }
@@ -137,7 +137,7 @@ bool has_samples(const json::Value& class_scores) {
 }
 
 Summary summarise(const json::Value& record) {
-  const std::string& samples = record["answered"]["total"].text;
+  const std::string_view samples = record["answered"]["total"].text;
   Summary summary{.title = record["title"].string(),
                   .method = record["folds"].present()
                                 ? fmt::format("Stratified {}-fold cross-validation on {} samples, seed {}",

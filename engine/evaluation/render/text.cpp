@@ -62,7 +62,9 @@ void append_confusion(std::string& out, const json::Value& record) {
     rows.front().push_back(std::to_string(i + 1));
     auto& row = rows.emplace_back(std::vector{std::to_string(i + 1), classes[i]["name"].string()});
     if (!has_samples(classes[i])) continue;
-    const auto add = [&](const json::Value& count) { row.push_back(count.text == "0" ? "." : count.text); };
+    const auto add = [&](const json::Value& count) {
+      row.emplace_back(count.text == "0" ? "." : count.text);
+    };
     std::ranges::for_each(record["confusion"][i].elements(), add);
     add(classes[i]["unanswered"]);
   }

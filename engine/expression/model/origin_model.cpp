@@ -22,13 +22,13 @@ void write_platform(json::Writer& out, const Platform& platform) {
 }
 
 Result<Platform> read_platform(const json::Value& object) {
-  const auto scale = from_name<Scale>(object["scale"].string());
+  const auto scale = from_name<Scale>(object["scale"].view());
   if (!scale) return unsound("scale", "log2, linear or ct");
   return Platform{object["platform"].string(), *scale};
 }
 
 Result<std::shared_ptr<const Method>> read_method(const json::Value& parameters, const OriginModel& model) {
-  const auto name = from_name<MethodName>(parameters["method"].string());
+  const auto name = from_name<MethodName>(parameters["method"].view());
   if (!name) return unsound("method", "robust or paper");
   const auto read = *name == MethodName::kRobust ? RobustMethod::read : PaperMethod::read;
   return read(parameters, model.genes.size(), model.classes.size());
@@ -46,7 +46,7 @@ Result<std::vector<Fence>> read_fences(const json::Value& parameters, const Orig
     const std::size_t gene = genes[fences.size()];
     const auto low = entry["low"].number();
     const auto high = entry["high"].number();
-    if (entry["gene"].string() != model.genes[gene] || !low || !high || *low > *high) {
+    if (entry["gene"].view() != model.genes[gene] || !low || !high || *low > *high) {
       return unsound("fences", "a low and a high Ct for each normaliser and QC gene, in order");
     }
     fences.push_back({gene, {*low, *high}});

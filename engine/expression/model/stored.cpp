@@ -27,7 +27,7 @@ void write_gene_rows(json::Writer& out, std::string_view name, const GeneRows& r
 }
 
 Result<GeneRows> read_gene_rows(const json::Value& object, std::string_view name, std::size_t genes) {
-  const auto steps = trees::unpack<std::int16_t>(object[name].string());
+  const auto steps = trees::unpack<std::int16_t>(object[name].view());
   if (!steps || steps->size() % genes != 0) {
     return unsound(name, "rows of one number for each gene, in base64");
   }

@@ -84,7 +84,7 @@ Result<> check_can_be_calibrated(std::string_view document) {
 
 Result<training::Trained> calibrate(std::string_view document, const training::Dataset& known,
                                     const Platform& platform) {
-  REFLEXD_TRY(const json::Value root, json::parse(document));
+  REFLEXD_TRY(const json::Document root, json::parse(document));
   REFLEXD_TRY(OriginModel model, read_parameters(root["parameters"]));
   // The old fences may be another platform's, so they do not judge these samples.
   auto fences = std::exchange(model.fences, {});

@@ -26,7 +26,7 @@ std::vector<PatientId> read_patient_ids(const json::Value& identifiers) {
 const json::Value& current_name(const json::Value& names) {
   for (const std::string_view use : {"official", "usual", ""}) {
     for (const json::Value& name : names.elements()) {
-      if (name["use"].string() == use) return name;
+      if (name["use"].view() == use) return name;
     }
   }
   return names[0];
@@ -37,20 +37,21 @@ const json::Value& current_name(const json::Value& names) {
 std::optional<PatientId> read_patient_id(const json::Value& identifier) {
   const std::string_view value = identifier_value(identifier);
   if (value.empty()) return std::nullopt;
-  const std::string& system = identifier["system"].string();
-  return PatientId{system.empty() ? identifier["assigner"]["display"].string() : system, std::string(value)};
+  const std::string_view system = identifier["system"].view();
+  return PatientId{std::string(system.empty() ? identifier["assigner"]["display"].view() : system),
+                   std::string(value)};
 }
 
 Patient read_patient(const Resource& resource, std::string_view sender, std::vector<Error>& warnings) {
   Patient patient{.ids = read_patient_ids(resource["identifier"])};
-  const std::string& id = resource["id"].string();
+  const std::string_view id = resource["id"].view();
   if (patient.ids.empty() && !id.empty() && !resource.contained()) {
     patient.ids.push_back({std::string(sender), id_key("Patient", id)});
   }
 
   const json::Value& name = current_name(resource["name"]);
-  patient.family_name = name[name["family"].present() ? "family" : "text"].string();
-  patient.given_name = name["given"][0].string();
+  patient.family_name = name[name["family"].present() ? "family" : "text"].view();
+  patient.given_name = name["given"][0].view();
 
   if (const auto sex = from_name<Sex>(to_lower(resource["gender"].text))) {
     patient.sex = *sex;

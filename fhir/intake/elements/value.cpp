@@ -27,28 +27,28 @@ constexpr auto kResultStatuses = std::to_array<std::pair<std::string_view, Resul
 });
 
 // A UCUM code is trusted over the unit's display.
-std::string unit_of(const json::Value& quantity) {
-  const std::string& code = quantity["code"].string();
-  const std::string& unit = quantity["unit"].string();
-  const bool coded = !code.empty() && quantity["system"].string() == systems::kUcum;
+std::string_view unit_of(const json::Value& quantity) {
+  const std::string_view code = quantity["code"].view();
+  const std::string_view unit = quantity["unit"].view();
+  const bool coded = !code.empty() && quantity["system"].view() == systems::kUcum;
   return coded || unit.empty() ? code : unit;
 }
 
 std::string amount_of(const json::Value& quantity) {
-  const std::string& number = quantity["value"].text;
-  return number.empty() ? number : quantity["comparator"].string() + number;
+  const std::string_view number = quantity["value"].text;
+  return number.empty() ? "" : concatenate({quantity["comparator"].view(), number});
 }
 
 std::string span_of(const json::Value& range) {
-  const std::string& low = range["low"]["value"].text;
-  const std::string& high = range["high"]["value"].text;
-  if (low.empty()) return high.empty() ? high : "<=" + high;
+  const std::string low = range["low"]["value"].spelling();
+  const std::string high = range["high"]["value"].spelling();
+  if (low.empty()) return high.empty() ? "" : "<=" + high;
   return high.empty() ? ">=" + low : low + '-' + high;
 }
 
 // False if the value has the wrong JSON form for its name.
 bool read_value(const json::Value& value, Observation& result) {
-  const std::string_view type = std::string_view(value.key).substr(std::string_view("value").size());
+  const std::string_view type = value.key.substr(std::string_view("value").size());
   const auto set = [&](ValueKind kind, std::string text) {
     if (!text.empty()) result.kind = kind;
     result.value.text = std::move(text);
@@ -58,7 +58,7 @@ bool read_value(const json::Value& value, Observation& result) {
       set(ValueKind::kString, value.is_true() ? "present" : "absent");
       return value.kind == json::Kind::kBoolean;
     }
-    set(value.kind == json::Kind::kNumber ? ValueKind::kNumber : ValueKind::kString, value.text);
+    set(value.kind == json::Kind::kNumber ? ValueKind::kNumber : ValueKind::kString, value.spelling());
     return value.children.empty();
   }
   if (type == "Quantity") {
@@ -83,7 +83,7 @@ void apply_absence(const json::Value& element, Observation& result) {
   if (result.kind != ValueKind::kNone || !result.interpretation.empty()) return;
   if (result.status == ResultStatus::kDeleted) return;
   const json::Value& reason = element["dataAbsentReason"];
-  if (reason["coding"][0]["code"].string() == "temp-unknown" || element["status"].string() == "registered") {
+  if (reason["coding"][0]["code"].view() == "temp-unknown" || element["status"].view() == "registered") {
     result.status = ResultStatus::kPending;
   } else if (reason.present()) {
     result.status = ResultStatus::kNoResult;
@@ -104,7 +104,7 @@ std::string charset_of(std::string_view content_type) {
 }  // namespace
 
 Result<ResultStatus> read_status(const Resource& resource) {
-  const std::string& status = resource["status"].string();
+  const std::string_view status = resource["status"].view();
   for (const auto& [name, meaning] : kResultStatuses) {
     if (name == status) return meaning;
   }
@@ -131,10 +131,10 @@ Result<Observation> read_result(const json::Value& element, Observation shared) 
 
 Result<Observation> read_attachment(const json::Value& attachment, Observation shared) {
   Observation result = std::move(shared);
-  const std::string content_type = to_lower(attachment["contentType"].string());
+  const std::string content_type = to_lower(attachment["contentType"].view());
   result.kind = ValueKind::kAttachment;
   if (!content_type.starts_with("text/plain") || !attachment["data"].present()) return result;
-  const auto bytes = from_base64(attachment["data"].string());
+  const auto bytes = from_base64(attachment["data"].view());
   if (!bytes) return fail(Fault::kInvalid, result.where + ".data", "is not base64");
   auto text = to_utf8(*bytes, charset_of(content_type));
   if (!text) {

@@ -58,10 +58,10 @@ bool is_printable_word(std::string_view text) {
 
 // The response repeats the request's event, where that is fit to repeat.
 void write_event(json::Writer& out, const json::Value& header) {
-  const std::string& system = header["eventCoding"]["system"].string();
-  const std::string& code = header["eventCoding"]["code"].string();
-  if (is_printable_word(header["eventUri"].string())) {
-    out.member("eventUri", header["eventUri"].string());
+  const std::string_view system = header["eventCoding"]["system"].view();
+  const std::string_view code = header["eventCoding"]["code"].view();
+  if (is_printable_word(header["eventUri"].view())) {
+    out.member("eventUri", header["eventUri"].view());
   } else if (is_printable_word(system) && is_printable_word(code)) {
     write_coding(out.key("eventCoding"), system, code);
   } else {
@@ -74,7 +74,7 @@ void write_header(json::Writer& out, std::string_view base, const Message& reque
   const json::Value& header = request.root()["entry"][0]["resource"];
   out.member("resourceType", "MessageHeader").member("id", stable_uuid({answer.seed, "header"}));
   write_event(out, header);
-  if (const std::string& endpoint = header["source"]["endpoint"].string(); is_printable_word(endpoint)) {
+  if (const std::string_view endpoint = header["source"]["endpoint"].view(); is_printable_word(endpoint)) {
     out.key("destination").array([&] { out.object([&] { out.member("endpoint", endpoint); }); });
   }
   out.key("source").object([&] { out.member("software", "reflexd").member("endpoint", base); });

@@ -26,7 +26,7 @@ std::vector<std::string> accessions_in(const std::vector<Job>& batch) {
 }
 
 TEST(JobQueue, HoldsBackACaseUntilItsBatchIsFinished) {
-  JobQueue queue(2);
+  JobQueue queue(4);
   for (const char* accession : {"A", "B", "A", "C"}) queue.push(job_for(accession));
   EXPECT_THAT(accessions_in(queue.take(0)), ElementsAre("A", "B", "C"));
 
@@ -34,6 +34,12 @@ TEST(JobQueue, HoldsBackACaseUntilItsBatchIsFinished) {
   EXPECT_THAT(accessions_in(queue.take(1)), ElementsAre("D"));
   queue.finish(0);
   EXPECT_THAT(accessions_in(queue.take(0)), ElementsAre("A"));
+}
+
+TEST(JobQueue, SharesABacklogAmongItsWriters) {
+  JobQueue queue(4);
+  for (int number = 0; number < 80; ++number) queue.push(job_for(std::to_string(number)));
+  for (std::size_t writer = 0; writer < 4; ++writer) EXPECT_EQ(queue.take(writer).size(), 20U);
 }
 
 TEST(JobQueue, GivesAChangeOfPatientsABatchOfItsOwn) {

@@ -30,15 +30,26 @@ TEST(Json, TextThatIsAllEscapesOutgrowsNoBuffer) {
 }
 
 TEST(Json, MissingThingsReadAsEmpty) {
-  const Value root = parse(R"({"a":[1]})").value();
+  const Document root = parse(R"({"a":[1]})").value();
   EXPECT_EQ(root["a"][0].integer(), 1);
   EXPECT_FALSE(root["a"][1]["b"].present());
   EXPECT_EQ(root["a"][0].string(), "");
 }
 
+TEST(Json, ADocumentOutlivesItsTextAndItsOriginal) {
+  Document copy;
+  {
+    const std::string text = R"({"a":["a string too long to be kept in place\n",5.10]})";
+    const Document original = parse(text).value();
+    copy = original;
+  }
+  EXPECT_EQ(copy["a"][0].view(), "a string too long to be kept in place\n");
+  EXPECT_EQ(copy["a"][1].spelling(), "5.10");
+}
+
 TEST(Json, ContainersKnowTheirBytes) {
   const std::string text = "\xEF\xBB\xBF [ 1, { \"a\": [] } ]";
-  const Value root = parse(text).value();
+  const Document root = parse(text).value();
   EXPECT_EQ(text.substr(root[1].begin, root[1].end - root[1].begin), R"({ "a": [] })");
   EXPECT_EQ(text.substr(root[1]["a"].begin, root[1]["a"].end - root[1]["a"].begin), "[]");
 }

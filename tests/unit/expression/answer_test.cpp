@@ -37,7 +37,8 @@ std::vector<Finding> card_with(const std::string& code, double number) {
 struct DecodedOrigin {
   std::string document = origin_kind().shipped_document();
   Model model = decode_model(document).value();
-  json::Value parameters = json::parse(document).value()["parameters"];
+  json::Document root = json::parse(document).value();
+  const json::Value& parameters = root["parameters"];
   OriginModel decoded = read_parameters(parameters).value();
 
   // The panel's Ct values in the first prototype of that origin.

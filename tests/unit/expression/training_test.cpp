@@ -166,14 +166,18 @@ TEST(OriginModel, RefusesEveryDamagedParameter) {
   const std::string paper =
       train(as_ct(simulated_study(24, 1)), paper_options(Scale::kCt), {}).value().document;
   for (const std::string& document : {robust_study_document(), paper}) {
-    const json::Value sound = json::parse(document).value()["parameters"];
+    const json::Document root = json::parse(document).value();
+    const json::Value& sound = root["parameters"];
     EXPECT_EQ(write_parameters(read_parameters(sound).value()), json::to_json(sound));
-    for (std::size_t member = 0; member < sound.children.size(); ++member) {
-      const std::string& name = sound.children[member].key;
-      if (name == "platform" || name == "caveats") continue;
-      json::Value damaged = sound;
-      damaged.children[member] = {.kind = json::Kind::kString, .key = name, .text = "AAAAAA=="};
-      EXPECT_FALSE(read_parameters(damaged)) << name;
+    for (const json::Value& target : sound.members()) {
+      if (target.key == "platform" || target.key == "caveats") continue;
+      json::Writer damaged;
+      damaged.object([&] {
+        for (const json::Value& member : sound.members()) {
+          damaged.key(member.key).raw(&member == &target ? R"("AAAAAA==")" : json::to_json(member));
+        }
+      });
+      EXPECT_FALSE(read_parameters(json::parse(damaged.text()).value())) << target.key;
     }
   }
 }

@@ -29,7 +29,7 @@ Report ovarian_report() {
 }
 
 TEST(FhirReport, IsPreliminaryAndContainsItsObservations) {
-  const json::Value report = parsed(diagnostic_report(ovarian_report()));
+  const json::Document report = parsed(diagnostic_report(ovarian_report()));
   EXPECT_EQ(report["status"].string(), "preliminary");
   EXPECT_EQ(report["meta"]["versionId"].string(), "3");
   EXPECT_EQ(report["result"][1]["reference"].string(), '#' + report["contained"][1]["id"].string());
@@ -39,7 +39,8 @@ TEST(FhirReport, IsPreliminaryAndContainsItsObservations) {
 }
 
 TEST(FhirReport, NumericDetailsBecomeComponents) {
-  const json::Value components = parsed(diagnostic_report(ovarian_report()))["contained"][0]["component"];
+  const json::Document report = parsed(diagnostic_report(ovarian_report()));
+  const json::Value& components = report["contained"][0]["component"];
   EXPECT_EQ(components[1]["valueQuantity"]["value"].number(), 0.9);
   EXPECT_EQ(components[2]["valueQuantity"]["value"].text, "5.10");
   EXPECT_EQ(components[3]["valueRange"]["high"]["value"].text, "2");
@@ -47,7 +48,7 @@ TEST(FhirReport, NumericDetailsBecomeComponents) {
 }
 
 TEST(FhirReport, SendersTextStaysText) {
-  const json::Value report = parsed(diagnostic_report(ovarian_report()));
+  const json::Document report = parsed(diagnostic_report(ovarian_report()));
   EXPECT_THAT(report["text"]["div"].string(), HasSubstr("S27-&lt;1&gt;"));
   EXPECT_EQ(report["subject"]["identifier"]["assigner"]["display"].string(), "LAB");
 }
@@ -56,12 +57,12 @@ TEST(FhirDelivery, AWithdrawnSuggestionKeepsItsIdAndLosesItsValue) {
   const Report first = ovarian_report();
   Report second = first;
   second.parts[0].suggestions.erase(second.parts[0].suggestions.begin());
-  const json::Value before = parsed(delivery_bundle(first, nullptr))["entry"];
-  const json::Value after = parsed(delivery_bundle(second, &first))["entry"];
-  EXPECT_EQ(after[0]["resource"]["result"].elements().size(), 1U);
-  EXPECT_EQ(after[2]["request"]["url"].string(), before[1]["request"]["url"].string());
-  EXPECT_EQ(after[2]["resource"]["status"].string(), "entered-in-error");
-  EXPECT_FALSE(after[2]["resource"]["valueCodeableConcept"].present());
+  const json::Document before = parsed(delivery_bundle(first, nullptr));
+  const json::Document after = parsed(delivery_bundle(second, &first));
+  EXPECT_EQ(after["entry"][0]["resource"]["result"].elements().size(), 1U);
+  EXPECT_EQ(after["entry"][2]["request"]["url"].string(), before["entry"][1]["request"]["url"].string());
+  EXPECT_EQ(after["entry"][2]["resource"]["status"].string(), "entered-in-error");
+  EXPECT_FALSE(after["entry"][2]["resource"]["valueCodeableConcept"].present());
 
   second.parts.clear();
   EXPECT_EQ(parsed(delivery_bundle(second, &first))["entry"][0]["resource"]["status"].string(),
@@ -79,14 +80,13 @@ TEST(FhirDelivery, AnEchoGivesNoResults) {
 }
 
 TEST(FhirOutcome, OnlyAPathBecomesAnExpression) {
-  const json::Value path =
-      parsed(operation_outcome(Error{Fault::kMissing, "Observation.code", "absent"}))["issue"][0];
-  EXPECT_EQ(path["expression"][0].string(), "Observation.code");
-  EXPECT_EQ(path["code"].string(), "required");
-  const json::Value line =
-      parsed(operation_outcome(Error{Fault::kMalformed, "line 1, column 2", "not JSON"}))["issue"][0];
-  EXPECT_FALSE(line["expression"].present());
-  EXPECT_EQ(line["details"]["text"].string(), "line 1, column 2: not JSON");
+  const json::Document path = parsed(operation_outcome(Error{Fault::kMissing, "Observation.code", "absent"}));
+  EXPECT_EQ(path["issue"][0]["expression"][0].string(), "Observation.code");
+  EXPECT_EQ(path["issue"][0]["code"].string(), "required");
+  const json::Document line =
+      parsed(operation_outcome(Error{Fault::kMalformed, "line 1, column 2", "not JSON"}));
+  EXPECT_FALSE(line["issue"][0]["expression"].present());
+  EXPECT_EQ(line["issue"][0]["details"]["text"].string(), "line 1, column 2: not JSON");
 }
 
 TEST(FhirCodeSystem, ListsTheShippedCodes) {

@@ -85,11 +85,11 @@ class FhirRest : public testing::Test {
     return send(text, line, sender).value().filings.at(0);
   }
 
-  json::Value read(std::string_view type, std::string_view id, int version = 0,
-                   const std::string& sender = "lis") {
+  json::Document read(std::string_view type, std::string_view id, int version = 0,
+                      const std::string& sender = "lis") {
     Catalog catalog(store, sender);
     const auto stored = catalog.read(type, id, version);
-    return stored ? parsed(representation(*stored)) : json::Value{};
+    return stored ? parsed(representation(*stored)) : json::Document{};
   }
 
   MemoryStore store;
@@ -151,7 +151,7 @@ TEST_F(FhirRest, ATransactionIsPlannedInOneCallAndReadBackWithIds) {
   EXPECT_EQ(store.calls, 1);
   EXPECT_EQ(store.row_count(), 2U);
 
-  const json::Value observation = read("Observation", receipt.filings[2].id);
+  const json::Document observation = read("Observation", receipt.filings[2].id);
   EXPECT_EQ(observation["subject"]["reference"].string(), "Patient/" + receipt.filings[1].id);
   EXPECT_EQ(observation["valueQuantity"]["value"].text, "5.10");
   EXPECT_FALSE(read("Patient", receipt.filings[2].id).present());

@@ -58,10 +58,10 @@ inline std::string collection(std::vector<std::string> resources, std::string_vi
   return bundle("collection", resources, more);
 }
 
-inline json::Value parsed(std::string_view text) {
+inline json::Document parsed(std::string_view text) {
   auto value = json::parse(text);
   EXPECT_TRUE(value) << text;
-  return value.value_or(json::Value{});
+  return value.value_or(json::Document{});
 }
 
 }  // namespace reflexd::fhir::samples

@@ -32,7 +32,7 @@ double log_odds_of_first(const Model& model, const std::string& stains) {
 
 std::vector<std::string> advised_stains(const Suggestion& suggestion) {
   std::vector<std::string> stains;
-  const json::Value advice = json::parse(detail_of(suggestion.details, "next_stains")).value();
+  const json::Document advice = json::parse(detail_of(suggestion.details, "next_stains")).value();
   for (const json::Value& next : advice.elements()) stains.push_back(next["stain"].string());
   return stains;
 }
@@ -159,7 +159,7 @@ TEST(IhcDifferential, AdvisesByExpectedInformation) {
   };
   const double first =
       probability_of(suggestion, "A") / (probability_of(suggestion, "A") + probability_of(suggestion, "B"));
-  const json::Value advice = json::parse(detail_of(suggestion.details, "next_stains")).value();
+  const json::Document advice = json::parse(detail_of(suggestion.details, "next_stains")).value();
   EXPECT_NEAR(advice[0]["bits"].number().value(),
               entropy(100 * first) - first * entropy(100) - (1 - first) * entropy(0), 1e-3);
   EXPECT_EQ(advice[0]["if_positive"].string(), "A");

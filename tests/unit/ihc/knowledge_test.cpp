@@ -136,7 +136,7 @@ TEST(ComparisonTable, GivesEachCellItsSource) {
   const std::vector<std::string> tumours{"coad", "Chordoma"};
   const std::vector<std::string> stains{"cytokeratin 20", "Brachyury"};
   const Comparison comparison = choose_comparison(shipped_knowledge(), tumours, stains).value();
-  const json::Value table = json::parse(comparison_json(shipped_knowledge(), comparison)).value();
+  const json::Document table = json::parse(comparison_json(shipped_knowledge(), comparison)).value();
   EXPECT_THAT(table["stains"].strings(), testing::ElementsAre("CK20", "Brachyury"));
   const json::Value& cited = table["tumours"][0]["cells"][0];
   EXPECT_EQ(cited["inherited_from"].string(), "Colorectal Adenocarcinoma");
@@ -161,7 +161,8 @@ TEST(ComparisonTable, ChoosesTheStainsThatDifferAndRefusesUnknownNames) {
 
 TEST(Catalogue, SearchesInEitherSpellingAndListsStainsAndSites) {
   const Knowledge& knowledge = shipped_knowledge();
-  const json::Value found = json::parse(tumours_json(knowledge, "tumour STROMAL gastrointestinal")).value();
+  const json::Document found =
+      json::parse(tumours_json(knowledge, "tumour STROMAL gastrointestinal")).value();
   ASSERT_EQ(found["items"].elements().size(), 3U);
   EXPECT_EQ(found["items"][1]["parent"].string(), "GIST");
   EXPECT_EQ(found["items"][0]["code"].string(), "GIST");

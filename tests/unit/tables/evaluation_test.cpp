@@ -155,7 +155,7 @@ TEST(Trial, NamesTheFoldThatCouldNotBeTrained) {
   EXPECT_EQ(refusal_of(cross_validate(train, ovarian_rows(""), 2, {}, {})), "fold 1 of 2: too few rows");
 }
 
-json::Value record_of(std::vector<Outcome> outcomes) {
+json::Document record_of(std::vector<Outcome> outcomes) {
   return json::parse(make_record({.outcomes = std::move(outcomes)}, {.table = "known.csv"})).value();
 }
 
@@ -169,7 +169,7 @@ TEST(Record, ReadsAsTextWithIntervalsAndRefusals) {
 TEST(Record, KeepsLabelsAsTextInThePageAndTheTerminal) {
   std::vector<Outcome> outcomes = five_outcomes();
   outcomes[0].truth = "<script>\x1b[2J";
-  const json::Value record = record_of(outcomes);
+  const json::Document record = record_of(outcomes);
   EXPECT_THAT(to_html(record), HasSubstr("&lt;script&gt;"));
   EXPECT_THAT(to_html(record), Not(HasSubstr("<script>")));
   EXPECT_THAT(to_text(record), Not(HasSubstr("\x1b")));
@@ -182,9 +182,9 @@ TEST(Record, HasOnlyThePlotsThatItHasFiguresFor) {
 }
 
 TEST(Record, JoinsAModelsCardWithoutItsSampleIds) {
-  const json::Value record = record_of(five_outcomes());
+  const json::Document record = record_of(five_outcomes());
   const std::string twice = attach(attach(published_discriminant(), record).value(), record).value();
-  const json::Value card = json::parse(decode_model(twice).value().card).value();
+  const json::Document card = json::parse(decode_model(twice).value().card).value();
   ASSERT_EQ(attached_records(card).size(), 2U);
   EXPECT_EQ(plots(attached_records(card)[1]).at(0).svg, plots(record).at(0).svg);
   EXPECT_THAT(json::to_json(record), HasSubstr("\"s2\""));

@@ -46,7 +46,7 @@ double impurity_of_split(const Samples& samples, const std::vector<std::uint32_t
 }
 
 template <typename Write>
-json::Value written(const Write& write) {
+json::Document written(const Write& write) {
   json::Writer out;
   write(out);
   return json::parse(out.take()).value();
@@ -147,15 +147,16 @@ TEST(Forest, CallsRowsThatItHasNotSeen) {
 
 TEST(Forest, ReadsBackWhatItWroteAndRefusesDamage) {
   const Forest forest = Forest::train(noisy_grid(7, 60, 0.3), {.trees = 5}).value().forest;
-  json::Value stored = written([&](json::Writer& out) { forest.write(out); });
+  const json::Document stored = written([&](json::Writer& out) { forest.write(out); });
   EXPECT_EQ(Forest::read(stored, 4, 3).value(), forest);
   EXPECT_FALSE(Forest::read(stored, 2, 3));
   EXPECT_FALSE(Forest::read(stored, 4, 2));
 
   auto nodes = unpack<std::uint64_t>(stored["nodes"].string()).value();
   nodes.pop_back();
-  stored.children.back().text = pack(nodes);
-  EXPECT_FALSE(Forest::read(stored, 4, 3));
+  std::string cut = json::to_json(stored);
+  cut.replace(cut.find(stored["nodes"].view()), stored["nodes"].view().size(), pack(nodes));
+  EXPECT_FALSE(Forest::read(json::parse(cut).value(), 4, 3));
 }
 
 TEST(Parallel, PassesOnAJobsException) {
