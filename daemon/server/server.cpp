@@ -31,7 +31,7 @@ namespace reflexd::daemon {
 namespace {
 
 // A request keeps its worker while it waits for a commit, so this bounds how many can share one.
-constexpr std::size_t kWorkerThreads = 32;
+constexpr std::size_t kWorkerThreads = 48;
 constexpr std::chrono::milliseconds kTick{100};
 
 void prepare_process() {
