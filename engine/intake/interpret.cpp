@@ -70,7 +70,8 @@ void drop_redundant_summaries(std::vector<Assertion>& assertions) {
     const std::string& why = a.reading.value;
     if (why == text::unclear::kIntact) return !proteins.read.empty() && !proteins.any_lost;
     if (why == text::unclear::kDeficient) return proteins.any_lost;
-    return (why == text::unclear::kBare || why == text::unclear::kGarbled) && proteins.read.size() == 4;
+    return is_one_of(why, {text::unclear::kBare, text::unclear::kGarbled, text::unclear::kIntactElsewhere}) &&
+           proteins.read.size() == 4;
   });
 }
 

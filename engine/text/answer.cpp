@@ -9,6 +9,7 @@
 #include "engine/text/findings/tumour.hpp"
 #include "engine/text/grammar/context.hpp"
 #include "engine/text/grammar/phrases.hpp"
+#include "engine/text/scope/ownership.hpp"
 #include "engine/text/scope/preliminary.hpp"
 #include "engine/text/words/tokeniser.hpp"
 
@@ -66,7 +67,7 @@ std::optional<Predicate> sole_predicate(const Tokens& tokens) {
 // The one value that the text gives the code by name, as in "CK7 positive, CK20 negative".
 std::optional<Reading> named_result(std::string_view code, const Tokens& tokens) {
   std::optional<Reading> sole;
-  for (Mention& mention : read_results(tokens)) {
+  for (Mention& mention : read_results(tokens, {})) {
     if (mention.code != code) continue;
     if (sole && sole->value != mention.reading.value) return std::nullopt;
     if (!sole) sole = std::move(mention.reading);
@@ -81,6 +82,7 @@ std::optional<Reading> stain_answer(std::string_view code, const Tokens& tokens)
   if (std::ranges::any_of(tokens.list, names_another)) return named_result(code, tokens);
   const auto predicate = sole_predicate(tokens);
   if (!predicate) return named_result(code, tokens);
+  if (may_be_of_other_cells(tokens, *predicate, code)) return std::nullopt;
   return stain_result(code, *predicate, tokens, predicate->span.last);
 }
 

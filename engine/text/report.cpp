@@ -34,9 +34,9 @@ struct ParsedPassage {
 };
 
 // The results of prose, of lists and of tables, with a doubt in place of each that is another specimen's.
-std::vector<Mention> results_in(const ParsedPassage& passage) {
+std::vector<Mention> results_in(const ParsedPassage& passage, const TumourLineages& lineages) {
   ColumnTables tables = read_column_tables(passage.tokens);
-  std::vector<Mention> results = read_results(passage.tokens);
+  std::vector<Mention> results = read_results(passage.tokens, lineages);
   std::erase_if(results, [&](const Mention& result) { return overlaps(tables.headers, result.span); });
   std::ranges::move(tables.results, std::back_inserter(results));
   for (Mention& result : results) {
@@ -99,6 +99,7 @@ class ReportReader {
       std::vector<Zone> zones = lay_out(tokens, passage.section, highest_label);
       std::vector<Span> quotations = find_quotations(tokens, accession);
       PreliminaryText preliminary = find_preliminary(tokens);
+      if (passage.section != Section::kHistory) lineages_.add_those_in(tokens);
       is_preliminary_ = is_preliminary_ || preliminary.covers_report;
       parsed_.push_back(
           {std::move(tokens), std::move(zones), std::move(quotations), std::move(preliminary.spans)});
@@ -229,7 +230,7 @@ class ReportReader {
   void add_results(std::size_t passage) {
     const Tokens& tokens = parsed_[passage].tokens;
     const std::vector<Zone>& zones = parsed_[passage].zones;
-    for (Mention& mention : results_in(parsed_[passage])) {
+    for (Mention& mention : results_in(parsed_[passage], lineages_)) {
       const Zone& zone = *(std::ranges::upper_bound(zones, mention.span.last - 1, {},
                                                     [](const Zone& z) { return z.span.first; }) -
                            1);
@@ -292,6 +293,7 @@ class ReportReader {
 
   std::span<const Passage> passages_;
   std::vector<ParsedPassage> parsed_;
+  TumourLineages lineages_;
   std::vector<Candidate> candidates_;
   std::set<std::string, std::less<>> labels_;
   std::set<std::string, std::less<>> involved_;  // the labels whose diagnosis is a cancer

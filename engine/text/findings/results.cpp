@@ -53,6 +53,7 @@ bool control_failed(const Tokens& tokens, std::size_t from) {
                                  !tokens[next].in({kWord, kCopula});
       return shares_result || tokens[i - 1].is(kNot) || tokens[i - 1].is(kSeen, "not");
     }
+    if (!has_verdict && shares_result_with_tumour(tokens, i)) return true;
     has_verdict = has_verdict || tokens[i].in(kVerdicts);
   }
   return false;
@@ -70,13 +71,17 @@ class ResultReader {
  public:
   explicit ResultReader(const Tokens& tokens) : tokens_(tokens) {}
 
-  std::vector<Mention> run() && {
+  std::vector<Mention> run(const TumourLineages& lineages) && {
     std::vector<Claim> explanations;
     for (Claim& claim : parse_claims(tokens_)) {
       const Token& target = tokens_[claim.target];
       if (claim.caveat == Caveat::kNone &&
-          (is_excepted(tokens_, claim) || (is_repair_stain(target) && is_contradicted(tokens_, claim)))) {
+          (is_excepted(tokens_, claim) || is_set_apart(tokens_, claim) || is_left_open(tokens_, claim) ||
+           (is_repair_stain(target) && is_contradicted(tokens_, claim)))) {
         claim.caveat = Caveat::kAmbiguous;
+      }
+      if (claim.caveat == Caveat::kNone && may_be_of_other_cells(tokens_, claim, lineages)) {
+        claim.caveat = Caveat::kOtherCells;
       }
       const bool bears_on_triage = target.in({kTest, kRepair}) || is_repair_stain(target);
       if (bears_on_triage && is_explanation(tokens_, claim)) {
@@ -140,10 +145,17 @@ class ResultReader {
     const Token& target = tokens_[claim.target];
     const Verdict verdict = claim.predicate.verdict();
     if (target.is(kGarbled) || (verdict != Verdict::kPositive && verdict != Verdict::kNegative)) return;
-    mentions_.push_back(
-        claim.caveat == Caveat::kPrior
-            ? quoted_result(span_of(claim))
-            : unmatched_results(is_repair_stain(target) || target.is(kRepair), span_of(claim)));
+    const bool bears_on_repair = is_repair_stain(target) || target.is(kRepair);
+    if (claim.caveat == Caveat::kPrior) {
+      mentions_.push_back(quoted_result(span_of(claim)));
+    } else if (claim.caveat == Caveat::kAmbiguous) {
+      mentions_.push_back(unmatched_results(bears_on_repair, span_of(claim)));
+    } else if (bears_on_repair) {
+      add_unclear(verdict == Verdict::kPositive ? unclear::kIntactElsewhere : unclear::kLostElsewhere,
+                  span_of(claim));
+    } else if (!target.weak || is_meant_as_stain(claim)) {
+      add("", {.display = "A result in cells that may not be the tumour was not read"}, span_of(claim));
+    }
   }
 
   // "MSH6: illegible" must not leave the other results to close the entry.
@@ -298,8 +310,8 @@ std::optional<Reading> stain_result(std::string_view code, const Predicate& pred
   return reading;
 }
 
-std::vector<Mention> read_results(const Tokens& tokens) {
-  return ResultReader(tokens).run();
+std::vector<Mention> read_results(const Tokens& tokens, const TumourLineages& lineages) {
+  return ResultReader(tokens).run(lineages);
 }
 
 std::optional<Reading> test_reading(std::string_view code, const Predicate& predicate) {

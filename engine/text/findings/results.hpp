@@ -6,11 +6,12 @@
 
 #include "engine/text/findings/mention.hpp"
 #include "engine/text/grammar/predicate.hpp"
+#include "engine/text/scope/ownership.hpp"
 
 namespace reflexd::text {
 
 // The results of stains and of molecular tests, in no order.
-std::vector<Mention> read_results(const Tokens& tokens);
+std::vector<Mention> read_results(const Tokens& tokens, const TumourLineages& lineages);
 
 // stain_reading(), unless the words from token `end` on say that a mismatch-repair protein's control failed.
 std::optional<Reading> stain_result(std::string_view code, const Predicate& predicate, const Tokens& tokens,

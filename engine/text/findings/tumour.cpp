@@ -72,7 +72,9 @@ std::optional<std::size_t> subtype_of(const Tokens& tokens, std::size_t i) {
        next <= i + kSubtypeReach && !tokens[next].in({kStop, kSemicolon, kNot, kAnd}); ++next) {
     if (tokens[next].is(kLink, "with")) break;
     if (tokens[next].is(kHistology)) {
-      return gravity(tokens[next].value) == gravity("/3") ? std::optional(next) : std::nullopt;
+      const bool is_subtype =
+          gravity(tokens[next].value) == gravity("/3") && stance_on(tokens, next) == Stance::kAffirmed;
+      return is_subtype ? std::optional(next) : std::nullopt;
     }
   }
   return std::nullopt;

@@ -1,5 +1,6 @@
 #include "engine/text/grammar/attachment.hpp"
 
+#include "engine/base/strings.hpp"
 #include "engine/text/grammar/phrases.hpp"
 
 namespace reflexd::text {
@@ -79,6 +80,7 @@ bool leads_list(const Tokens& tokens, const Predicate& predicate, ListState stat
   const bool is_verb = predicate.word.value == "verb";
   const Token& name = tokens[is_verb ? tokens.skip(next, {kWord, kCells}, 4) : next];
   if (!name.in(kTargets) || (name.after_break && !is_verb)) return false;
+  if (equals_ignoring_case(tokens.spelling(predicate.span), "without")) return true;
   // "Positive A negative B" goes on as it began.
   if (follows_name) {
     return state == ListState::kPrenominal && predicate.stated != Verdict::kNone && !predicate.has_verb;
@@ -109,7 +111,10 @@ bool resumes_list(const Tokens& tokens, std::size_t stop) {
   const auto is_stray = [&](std::size_t i) {
     return tokens[i].is(kWord) && tokens[i].after_break && tokens[i + 1].is(kStop);
   };
-  if (!tokens[stop - 1].in({kStain, kComma, kClose, kStop}) && !is_stray(stop - 1)) return false;
+  const bool follows_unknown_name = tokens[stop - 1].in({kWord, kGarbled}) && tokens[stop - 2].is(kComma);
+  if (!tokens[stop - 1].in({kStain, kComma, kClose, kStop}) && !is_stray(stop - 1) && !follows_unknown_name) {
+    return false;
+  }
   const std::size_t first = is_stray(stop + 1) ? stop + 2 : stop + 1;
   const std::size_t joint = tokens.skip(first, {kStain, kGarbled, kComma, kStop}, kLongestListRest);
   if (!tokens[joint].is(kAnd) || tokens.spelling(joint) == "/" || !tokens[joint + 1].is(kStain)) return false;
@@ -130,6 +135,11 @@ bool is_answered_next(const Tokens& tokens, std::size_t name, std::size_t stop) 
   // Of "for all of these markers" only the prepositions are left.
   return answer.word.in({kPositive, kNegative, kIntact}) &&
          tokens[past_count(tokens, tokens.skip(answer.span.last, {kLink}, 2))].is(kStop);
+}
+
+bool has_own_noun(const Tokens& tokens, std::size_t first_name) {
+  const Token& next = tokens[tokens.skip(first_name, kTargets | Kinds{kAnd}, kLongestUnknownNames)];
+  return tokens[first_name].in(kTargets) && !next.after_break && (next.value == "noun" || next.is(kStaining));
 }
 
 bool has_rival(const Tokens& tokens, const Predicate& predicate) {

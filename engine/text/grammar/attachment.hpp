@@ -40,4 +40,7 @@ bool is_answered_next(const Tokens& tokens, std::size_t name, std::size_t stop);
 // respectively", or a table that was flattened column by column.
 bool has_rival(const Tokens& tokens, const Predicate& predicate);
 
+// Whether the names go on to say what is meant of them: "without MSH2 loss".
+bool has_own_noun(const Tokens& tokens, std::size_t first_name);
+
 }  // namespace reflexd::text

@@ -152,9 +152,10 @@ class ClauseParser {
     } else if (!items_.empty() && !predicate.has_content() && !predicate.negated) {
       take_empty_predicate(predicate);
     } else if (!items_.empty()) {
-      // "A is expressed and B is not."
+      // "A is expressed and B is not", "A is expressed in the stroma but not in the tumour".
       const bool is_elliptic =
-          predicate.negated && predicate.has_verb && tokens_[predicate.span.last].is(kStop);
+          predicate.negated && ((predicate.has_verb && tokens_[predicate.span.last].is(kStop)) ||
+                                (items_.back().is_spent && is_in_tumour(tokens_, predicate)));
       take_trailing(is_elliptic ? completed(predicate) : predicate);
     } else {
       take_afterthought(predicate);
@@ -182,7 +183,8 @@ class ClauseParser {
           predicate.has_verb || adds_pattern || tokens_[first - 1].is(kLink, "with") ||
           (tokens_[first].is(kStaining, "verb") && tokens_[first - 1].in({kCells, kTumour}));
       if (asserted && !predicate.degree.described) predicate.imply_positive();
-    } else if (previous_ && predicate.negated && !previous_->predicate.negated) {
+    } else if (previous_ && predicate.negated && !previous_->predicate.negated &&
+               !has_own_noun(tokens_, predicate.span.last)) {
       // "Positive for A but not B".
       predicate.stated = previous_->predicate.stated;
       predicate.word = previous_->predicate.word;
@@ -227,9 +229,10 @@ class ClauseParser {
     const auto [first, next] = predicate.span;
     const bool continues =
         previous_ && tokens_[first - 1].in({kAnd, kContrast}) && predicate.stated != Verdict::kNone;
-    const bool in_tumour = tokens_[next].is(kIn) &&
-                           tokens_[tokens_.skip(next + 1, {kWord, kGrade}, 2)].in({kTumour, kHistology});
-    if (!continues || !in_tumour || context_.caveat_for(tokens_, predicate) != Caveat::kNone) return;
+    if (!continues || !is_in_tumour(tokens_, predicate) ||
+        context_.caveat_for(tokens_, predicate) != Caveat::kNone) {
+      return;
+    }
     for (std::size_t i = claims_.size();
          i > 0 && claims_[i - 1].predicate.span.first == previous_->predicate.span.first; --i) {
       items_.push_back({claims_[i - 1].target, {}});
@@ -317,8 +320,8 @@ class ClauseParser {
       const Caveat caveat = context_.caveat_for(tokens_, predicate);
       // The names stay, for "intact in the stroma but lost in the tumour".
       items_.back().is_spent = caveat == Caveat::kBystander;
-      if (caveat == Caveat::kBystander) return;
       if (predicate.has_content()) previous_ = {predicate, caveat};
+      if (caveat == Caveat::kBystander) return;
       claim_from(0, predicate, has_rival(tokens_, predicate) ? Caveat::kAmbiguous : caveat, next);
     }
   }

@@ -1,5 +1,7 @@
 #include "engine/text/grammar/context.hpp"
 
+#include "engine/base/strings.hpp"
+
 namespace reflexd::text {
 namespace {
 
@@ -10,7 +12,27 @@ constexpr std::size_t kTrailingReach = 8;
 constexpr std::size_t kSubjectReach = 4;
 constexpr std::size_t kDenialReach = 5;
 
+// "A history of carcinoma with loss of MSH2".
+bool describes_history(const Tokens& tokens, std::size_t first) {
+  if (!tokens[first - 1].is(kLink, "with")) return false;
+  std::size_t i = first - 2;
+  while (first - i < kTrailingReach && tokens[i].in({kWord, kSite, kHistology, kTumour, kGrade, kBehaviour}))
+    --i;
+  return tokens[i].is(kPrior, "near") && is_one_of(to_lower(tokens.spelling(i)), {"history of", "h/o"});
+}
+
 }  // namespace
+
+bool shares_result_with_tumour(const Tokens& tokens, std::size_t bystander) {
+  constexpr Kinds kPhraseEnds{kStop, kComma, kSemicolon, kClose};
+  if (!tokens[bystander].is(kBystander)) return false;
+  const std::size_t next = tokens.skip(bystander, {kBystander, kCells, kPlace});
+  if (tokens[next].in(kPhraseEnds))
+    return tokens[bystander - (tokens[bystander - 1].is(kIn) ? 2 : 1)].is(kAnd);
+  const std::size_t tumour = tokens.skip(next + 1, {kIn}, 1);
+  return tokens[next].is(kAnd) && tokens[tumour].in({kTumour, kHistology}) &&
+         tokens[tokens.skip(tumour, {kTumour, kHistology, kCells, kPlace})].in(kPhraseEnds);
+}
 
 Caveat trailing_caveat(const Tokens& tokens, std::size_t from) {
   constexpr Kinds kPhraseEnds =
@@ -26,11 +48,21 @@ Caveat trailing_caveat(const Tokens& tokens, std::size_t from) {
     const Token& token = tokens[i];
     if (token.is(kLink, "with") || (token.in(kVerdicts) && !tokens[i + 1].is(kBystander))) break;
     if (token.in({kTumour, kHistology})) in_tumour = true;
-    if (token.is(kBystander) && !in_tumour) return Caveat::kBystander;
+    if (token.is(kBystander) && !in_tumour && !shares_result_with_tumour(tokens, i))
+      return Caveat::kBystander;
     if (token.is(kCondition)) return Caveat::kHypothetical;
     if (token.is(kPrior) && token.value != "near") return Caveat::kPrior;
   }
   return Caveat::kNone;
+}
+
+bool is_in_tumour(const Tokens& tokens, const Predicate& predicate) {
+  for (std::size_t i = predicate.span.first; i <= predicate.span.last; ++i) {
+    if (tokens[i].is(kIn) && tokens[tokens.skip(i + 1, {kWord, kGrade}, 2)].in({kTumour, kHistology})) {
+      return true;
+    }
+  }
+  return false;
 }
 
 bool returns_to_present(const Tokens& tokens, std::size_t index) {
@@ -101,18 +133,16 @@ void SentenceContext::note(const Tokens& tokens, std::size_t index) {
 }
 
 Caveat SentenceContext::caveat_for(const Tokens& tokens, const Predicate& predicate) {
-  const auto [first, next] = predicate.span;
+  const std::size_t first = predicate.span.first;
   // "Positive in bile ducts and negative in the tumour".
-  if (tokens[first - 1].is(kAnd) && tokens[next].is(kIn) && tokens[next + 1].is(kTumour) &&
-      !about_bystanders_) {
-    forget_subject();
-  }
+  if (tokens[first - 1].is(kAnd) && is_in_tumour(tokens, predicate) && !about_bystanders_) forget_subject();
   if (bystander_ && first - *bystander_ <= kSubjectReach) {
     const bool is_subject =
         tokens[*bystander_].value != "control" || tokens.skip(*bystander_ + 1, {kCells, kColon}) == first;
     about_bystanders_ = about_bystanders_ || is_subject;
   }
   if (caveat_ != Caveat::kNone) return caveat_;
+  if (describes_history(tokens, first)) return Caveat::kPrior;
   if (denial_ && first - *denial_ <= kDenialReach) return Caveat::kHypothetical;
   return about_bystanders_ ? Caveat::kBystander : trailing_caveat(tokens, predicate.span.last);
 }

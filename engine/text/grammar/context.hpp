@@ -12,6 +12,7 @@ namespace reflexd::text {
 enum class Caveat {
   kNone,
   kBystander,     // it is about other cells
+  kOtherCells,    // it may be
   kHypothetical,  // a legend, advice or general knowledge
   kPrior,         // quoted from an earlier report
   kAmbiguous,     // the sentence does not show which result goes with which name
@@ -24,8 +25,14 @@ struct Method {
   bool blood = false;
 };
 
+// Whether other cells are named together with the tumour's: "in normal and tumour cells".
+bool shares_result_with_tumour(const Tokens& tokens, std::size_t bystander);
+
 // What the words after a predicate, up to the end of its phrase, make of it: "in stromal cells".
 Caveat trailing_caveat(const Tokens& tokens, std::size_t from);
+
+// Whether the predicate, or the words straight after it, say "in the tumour".
+bool is_in_tumour(const Tokens& tokens, const Predicate& predicate);
 
 // Whether the token turns from an earlier specimen to this one: "the current resection", "repeat stains".
 bool returns_to_present(const Tokens& tokens, std::size_t index);

@@ -11,8 +11,15 @@ namespace {
 using enum Kind;
 
 constexpr std::size_t kStanceReach = 9;
+constexpr std::size_t kObjectReach = 3;
 constexpr std::uint32_t kQuoteMargin = 80;
 constexpr std::uint32_t kLongestQuotedSpan = 300;
+
+bool denies_its_object(const Tokens& tokens, std::size_t verb) {
+  return tokens[verb].is(kNegative, "verb") ||
+         (tokens[verb].is(kInference) &&
+          is_one_of(to_lower(tokens.spelling(verb)), {"excludes", "rules out"}));
+}
 
 Stance stance_before(const Tokens& tokens, std::size_t index) {
   bool past_comma = false;
@@ -21,9 +28,13 @@ Stance stance_before(const Tokens& tokens, std::size_t index) {
     const bool is_bullet = token.is(kDash) && !tokens.touches_previous(i);
     if (token.in({kStop, kSemicolon, kContrast, kColon, kClose}) || is_bullet) break;
     if (token.in({kHypothetical, kCondition, kPrior})) return Stance::kDoubted;
+    // "Insufficient for a diagnosis of".
+    if (token.in({kNoResult, kEquivocal}) && tokens[i + 1].is(kLink, "for") && !past_comma)
+      return Stance::kDoubted;
     // A list may be denied as a whole, but "non-keratinizing carcinoma" denies only the next word.
     const bool is_prefix = token.is(kNot) && equals_ignoring_case(tokens.spelling(i), "non");
-    const bool denies = (token.is(kNot) && !is_prefix) || (token.is(kNegative) && tokens[i + 1].is(kLink));
+    const bool denies = (token.is(kNot) && !is_prefix) || (token.is(kNegative) && tokens[i + 1].is(kLink)) ||
+                        (index - i <= kObjectReach && denies_its_object(tokens, i));
     const bool in_list = !past_comma || tokens[index - 1].is(kAnd) || tokens[index + 1].is(kAnd);
     if (is_prefix && index - i <= 2 && tokens[index - 1].in({kDash, kNot})) return Stance::kDenied;
     if (denies && in_list) return Stance::kDenied;
@@ -35,7 +46,12 @@ Stance stance_before(const Tokens& tokens, std::size_t index) {
 
 Stance stance_after(const Tokens& tokens, std::size_t index) {
   const std::size_t next = tokens.skip(index + 1, {kClose, kColon, kDash, kBehaviour}, 3);
-  if (tokens[next].is(kHypothetical) && !tokens[next].after_break && !tokens[next - 1].in({kColon, kDash})) {
+  // "Carcinoma versus lymphoma" doubts both, and "carcinoma resembling lymphoma" only the second.
+  const bool doubts =
+      tokens[next].is(kHypothetical) &&
+      (tokens[next].value != "near" || is_one_of(to_lower(tokens.spelling(next)), {"versus", "vs"}));
+  if ((doubts || is_closing_hedge(tokens, next)) && !tokens[next].after_break &&
+      !tokens[next - 1].in({kColon, kDash})) {
     return Stance::kDoubted;
   }
   const bool on_next_line = tokens[next].after_break && !tokens[next - 1].is(kColon);
@@ -56,6 +72,13 @@ Stance stance_after(const Tokens& tokens, std::size_t index) {
 Stance stance_on(const Tokens& tokens, std::size_t index) {
   const Stance before = stance_before(tokens, index);
   return before == Stance::kAffirmed ? stance_after(tokens, index) : before;
+}
+
+bool is_closing_hedge(const Tokens& tokens, std::size_t index) {
+  const std::size_t hedge = tokens.skip(index, {kCopula, kNot}, 2);
+  return tokens[hedge].is(kHypothetical, "near") &&
+         (tokens[hedge + 1].in({kStop, kComma, kSemicolon, kOpen, kClose, kIn, kAnd, kContrast}) ||
+          to_lower(tokens.spelling(hedge)).find("not ") != std::string::npos);
 }
 
 bool is_block_cell(const Tokens& tokens, std::size_t index) {

@@ -13,6 +13,9 @@ enum class Stance { kAffirmed, kDenied, kDoubted };
 // lymphoma", "history of melanoma".
 Stance stance_on(const Tokens& tokens, std::size_t index);
 
+// Whether the words from `index` on take back what came before: "is excluded", "cannot be ruled out".
+bool is_closing_hedge(const Tokens& tokens, std::size_t index);
+
 // Whether the token is a block's name alone on its line, as a scan leaves a table's cell: "A4".
 bool is_block_cell(const Tokens& tokens, std::size_t index);
 

@@ -215,6 +215,13 @@ std::string degree_words(const Predicate& predicate, const Tokens& tokens) {
   return join(words, ", ");
 }
 
+// "Positive in a wild-type pattern", but not "positive, wild-type BRAF".
+bool adds_wild_type(const Predicate& predicate, const Tokens& tokens) {
+  const std::size_t next =
+      tokens.skip(predicate.span.last, {kIn, kLink, kOpen, kComma, kDash, kInference}, 2);
+  return tokens[next].is(kNegative, "normal") && !tokens[next + 1].in(kTargets | Kinds{kWord, kLink});
+}
+
 // Anything short of plain loss or plain retention needs a person.
 void apply_repair_rules(const Predicate& predicate, Reading& reading) {
   const Degree& degree = predicate.degree;
@@ -281,6 +288,10 @@ std::optional<Reading> stain_reading(std::string_view code, const Predicate& pre
       break;
     case Verdict::kPositive:
       reading = {.value = "positive", .score = predicate.negated ? std::nullopt : score};
+      // "Positive in less than 1% of cells".
+      if (reading.score && degree.percent && degree.percent->low == 0 && degree.percent->high <= 1) {
+        reading.value = "negative";
+      }
       break;
     case Verdict::kNegative:
       // "Negative in 90%" counts the unstained cells.
@@ -295,7 +306,8 @@ std::optional<Reading> stain_reading(std::string_view code, const Predicate& pre
   reading.display = degree_words(predicate, tokens);
   if (reading.display == reading.value) reading.display.clear();
   // "Positive" means too much p53.
-  if (code == "IHC-p53" && predicate.word.is(kIntact) && !predicate.negated) {
+  if (code == "IHC-p53" && (predicate.word.is(kIntact) || adds_wild_type(predicate, tokens)) &&
+      !predicate.negated) {
     reading = {.value = "negative", .display = "wild type"};
   }
 

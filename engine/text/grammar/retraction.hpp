@@ -12,4 +12,10 @@ bool is_excepted(const Tokens& tokens, const Claim& claim);
 // "A/B: intact/lost".
 bool is_contradicted(const Tokens& tokens, const Claim& claim);
 
+// "All stains other than A are negative".
+bool is_set_apart(const Tokens& tokens, const Claim& claim);
+
+// "Loss of A cannot be excluded".
+bool is_left_open(const Tokens& tokens, const Claim& claim);
+
 }  // namespace reflexd::text

@@ -94,6 +94,10 @@ void settle_stain(Tokens& tokens, std::size_t i) {
       equals_ignoring_case(tokens.spelling(i + 2), "smooth")) {
     stain.value = "IHC-SMA";
   }
+  // "Deficient in MLH1".
+  if (tokens[i - 1].is(kIn) && tokens[i - 2].in({kLoss, kIntact}) && !tokens[i - 3].in(kTargets)) {
+    become(tokens.list[i - 1], kLink, "for");
+  }
   // "Positive staining by HepPar1".
   if (tokens[i - 1].is(kIn) && tokens[i - 2].is(kStaining) &&
       equals_ignoring_case(tokens.spelling(i - 1), "by")) {
@@ -170,7 +174,7 @@ bool answers_about_loss(const Tokens& tokens, std::size_t answer) {
   return tokens[i].is(kLoss, "noun") && (!past_name || tokens[i + 1].is(kLink)) && !tokens[i - 1].is(kColon);
 }
 
-// Said of a loss, "negative" and "no" mean that there is none.
+// Said of a loss, "negative", "absence" and "no" mean that there is none.
 void settle_polarity(Tokens& tokens, std::size_t i) {
   Token& token = tokens.list[i];
   const bool affirms = token.is(kPositive);
@@ -179,7 +183,8 @@ void settle_polarity(Tokens& tokens, std::size_t i) {
     become(token, kSeen, affirms ? "" : "not");
     return;
   }
-  if (token.is(kNot) || !tokens[i + 1].is(kLink, "for")) return;
+  const bool is_absence = token.is(kNegative) && tokens[i + 1].is(kLink, "of");
+  if (token.is(kNot) || !(is_absence || tokens[i + 1].is(kLink, "for"))) return;
   const std::size_t loss = tokens.skip(i + 2, {kStain, kRepair, kComma, kAnd, kStaining, kPlace}, 10);
   if (!tokens[loss].is(kLoss, "noun") || tokens[loss].after_break || tokens[loss - 1].in({kComma, kAnd})) {
     return;

@@ -34,6 +34,7 @@ TEST(Stains, AreReadThroughScanningDamage) {
       {"Negative tor CK20 and positive withCK7.", "CK20=negative CK7=positive"},
       {"Negative for CK20. CDX2. TTF-1 and p63.", "CDX2=negative CK20=negative TTF1=negative p63=negative"},
       {"Negative for TTF1,. Copy. MOC31 and CEA.", "CEA=negative MOC31=negative TTF1=negative"},
+      {"Positive for CK7, podocin\nGATA3 and PAX8.", "CK7=positive GATA3=positive PAX8=positive"},
       {"Positive for CK7,. Page 2 of 3. EMA and CD10.", "CD10=positive CK7=positive EMA=positive"},
       {"Positive for CK7. CK20 and CDX2. Negative.", "CDX2=negative CK20=negative CK7=positive"},
       {"CK7. A4. Positive. CK20. A4. Negative.", "CK20=negative CK7=positive"},
