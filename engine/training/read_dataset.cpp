@@ -6,11 +6,13 @@
 #include <fmt/core.h>
 
 #include "engine/base/strings.hpp"
+#include "engine/case/finding.hpp"
 #include "engine/formats/table/numbers.hpp"
 #include "engine/formats/table/records.hpp"
 #include "engine/sheets/expression/matrix.hpp"
 #include "engine/sheets/expression/qpcr.hpp"
 #include "engine/sheets/nuclei.hpp"
+#include "engine/terminology/terminology.hpp"
 
 namespace reflexd::training {
 namespace {
@@ -67,6 +69,12 @@ Result<> unify_labels(Dataset& data) {
   return {};
 }
 
+// A table may have no ids, and then its first column must not be spent on them.
+bool names_an_input(std::string_view heading) {
+  return terminology::finding_code(heading).value_or("").starts_with(codes::kStainPrefix) ||
+         is_one_of(to_lower(heading), {"age", "sex", "gender"});
+}
+
 class DatasetBuilder {
  public:
   DatasetBuilder(const Records& records, const DatasetOptions& options)
@@ -81,7 +89,7 @@ class DatasetBuilder {
       REFLEXD_TRY(data_.cases, take_filled_column(options_.case_column));
     }
     REFLEXD_CHECK(mark_named_columns());
-    name_rows(!first_is_label && uses_[0] != ColumnUse::kFeature);
+    name_rows(!first_is_label && uses_[0] != ColumnUse::kFeature && !names_an_input(records_.header[0]));
     if (options_.label_list) REFLEXD_CHECK(look_up_labels(*options_.label_list));
     REFLEXD_CHECK(unify_labels(data_));
     decide_columns();

@@ -74,7 +74,8 @@ Rows corrections(Session& session, const Scope& scope) {
                    "FROM reports WHERE NOT test");
 }
 
-// A message about several cases has a record for each, but its hash stands in only one of them.
+// A message about several cases has a record for each, but its hash stands in only one of them. A dead letter that is
+// sent again has a record for each answer, whose detail starts with the destination.
 Rows traffic(Session& session, const Scope& scope) {
   return aggregate(session, scope, "at", R"(
       count(*) FILTER (WHERE stored) + count(DISTINCT (at, message_id)) FILTER (WHERE action = 'message.resent') AS received,
@@ -83,7 +84,8 @@ Rows traffic(Session& session, const Scope& scope) {
       count(*) FILTER (WHERE stored AND action = 'message.held') AS held,
       count(*) FILTER (WHERE stored AND action IN ('message.error', 'message.refused')) AS errors,
       count(report_hash) AS reports,
-      count(*) FILTER (WHERE action IN ('delivery.delivered', 'delivery.dead')) AS delivered,
+      count(DISTINCT (case_id, version, split_part(detail, ': ', 1)))
+        FILTER (WHERE action IN ('delivery.delivered', 'delivery.dead')) AS delivered,
       count(*) FILTER (WHERE action = 'delivery.delivered') AS acknowledged)",
                    "FROM audit, LATERAL (SELECT message_hash IS NOT NULL AND starts_with(action, 'message.') "
                    "AS stored) kind WHERE true");

@@ -53,11 +53,11 @@ Result<std::string_view> from_model_file(std::string_view file) {
   if (header[1] != kModelFileVersion) {
     return fail(Fault::kUnsupported, "line 1", "the model file's format is newer than this release");
   }
-  const std::string_view document = file.substr(line_end + 1);
-  if (trim(header[2]) != to_hex(sha256(document))) {
-    return fail(Fault::kMalformed, "", "the model file is damaged: its content does not match its checksum");
+  // An editor may have added a line end.
+  for (const std::string_view document : {file.substr(line_end + 1), trim(file.substr(line_end + 1))}) {
+    if (trim(header[2]) == to_hex(sha256(document))) return document;
   }
-  return document;
+  return fail(Fault::kMalformed, "", "the model file is damaged: its content does not match its checksum");
 }
 
 }  // namespace reflexd

@@ -163,6 +163,9 @@ def test_a_dead_letter_blocks_only_its_case_until_it_is_decided(start_daemon, de
         assert daemon.request("POST", path, {}, token=daemon.new_token("pathologist")).status == 403
         daemon.post(path)
         assert [*map(tree_result, lis.wait_for(3 + len(expected))[3:])] == expected
+        deliveries(daemon, "delivered", 1 + len(expected))
+    (traffic,) = daemon.items("/api/audit/traffic")
+    assert (traffic["delivered"], traffic["acknowledged"]) == (3, 1 + len(expected))
     assert daemon.request("POST", path, {}).status == 404
     assert "TESTPATIENT" not in daemon.log.read_text()
 

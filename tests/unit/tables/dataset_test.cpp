@@ -38,6 +38,17 @@ TEST(Dataset, MakesOneClassOfLabelsThatOnlyLookDifferent) {
               HasSubstr("line 2: the label holds"));
 }
 
+TEST(Dataset, NeverTakesAStainOrAnAgeForItsIds) {
+  for (const std::string heading : {"CK7", "Cytokeratin 7", "Age"}) {
+    const auto data = dataset_in(heading + ",CK20\n70,1\n80,2\n", {});
+    EXPECT_THAT(data->ids, ElementsAre("1", "2")) << heading;
+    EXPECT_THAT(data->values, ElementsAre(70, 1, 80, 2)) << heading;
+  }
+  for (const std::string heading : {"ID", "No", "Case", "Sample", "Specimen", "MRN", "Accession", "Pt", "Name"}) {
+    EXPECT_THAT(dataset_in(heading + ",CK20\n70,1\n80,2\n", {})->ids, ElementsAre("70", "80")) << heading;
+  }
+}
+
 TEST(Dataset, NumbersItsRowsWhenTheFirstColumnIsTheLabelOrAListedFeature) {
   EXPECT_THAT(dataset_in("y,a\np,7\nq,8\n", {.label = "y"})->ids, ElementsAre("1", "2"));
   const auto data = dataset_in("a,b,y\n7,1,p\n8,2,q\n", {.label = "y", .features = {"A"}});

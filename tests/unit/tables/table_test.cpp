@@ -101,6 +101,7 @@ TEST(Table, NamesWhatIsWrongWithText) {
   EXPECT_THAT(records_in("id,\xB5m\nx,1\n"), HasSubstr("--charset"));
   EXPECT_EQ(records_in("id,\xB5m\nx,1\n", {.charset = "windows-1252"}), "id|\u00B5m / x|1");
   EXPECT_THAT(records_in("\xD0\xCF\x11\xE0...."), HasSubstr("save it as xlsx"));
+  EXPECT_THAT(records_in("%PDF-1.4\n1 0 obj\n"), HasSubstr("this is a PDF"));
   EXPECT_THAT(records_in("a" + std::string(kMaxTableColumns, ',') + "b\n"), HasSubstr("at most"));
 }
 
