@@ -21,9 +21,10 @@ struct StainTable {
 const StainTable& stain_table() {
   static const StainTable table = [] {
     StainTable loaded;
-    for (const TsvRow& row : shipped_tsv("terminology/data/stains.tsv", {"name", "shared", "synonyms"})) {
-      Stain stain{row[0], std::string(codes::kStainPrefix).append(row[0]), !row[1].empty(),
-                  read_synonyms(row[2])};
+    for (const TsvRow& row :
+         shipped_tsv("terminology/data/stains.tsv", {"name", "shared", "nuclear", "synonyms"})) {
+      Stain stain{row[0], std::string(codes::kStainPrefix).append(row[0]), !row[1].empty(), !row[2].empty(),
+                  read_synonyms(row[3])};
       loaded.index.add(stain.name, loaded.rows.size());
       for (const Synonym& synonym : stain.synonyms) loaded.index.add(synonym.text, loaded.rows.size());
       loaded.rows.push_back(std::move(stain));

@@ -22,6 +22,7 @@ struct Stain {
   std::string_view name;     // "CK7"
   std::string code;          // "IHC-CK7"
   bool shared_name = false;  // also names a blood, flow or gene test
+  bool nuclear = false;      // only staining of nuclei counts
   std::vector<Synonym> synonyms;
 };
 

@@ -47,6 +47,7 @@ std::optional<Predicate> sole_predicate(const Tokens& tokens) {
     Predicate predicate = parse_predicate(tokens, i);
     i = predicate.span.last;
     if (is_about_bystanders(tokens, predicate)) continue;
+    if (is_closing_hedge(tokens, i)) return std::nullopt;
     // "No tumour cells are positive" has its denial at a distance.
     if (predicate.verdict() == Verdict::kNone && predicate.negated && !sole) return std::nullopt;
     if (predicate.verdict() == Verdict::kNone && !predicate.degree.described) continue;
@@ -86,13 +87,29 @@ std::optional<Reading> stain_answer(std::string_view code, const Tokens& tokens)
   return stain_result(code, *predicate, tokens, predicate->span.last);
 }
 
-// "V600K", where V600E was asked.
+// "V600K" or "KRAS", where V600E was asked.
 bool names_another_variant(const Tokens& tokens) {
-  if (mentions(tokens, {kTest})) return false;
+  const bool names_the_test = mentions(tokens, {kTest});
   for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].is(kWord) && std::ranges::count_if(tokens.spelling(i), is_digit) >= 3) return true;
+    if (tokens[i].is(kContrast, "except")) return true;
+    if (names_the_test || !tokens[i].is(kWord)) continue;
+    const std::string_view word = tokens.spelling(i);
+    if (std::ranges::count_if(word, is_digit) >= 3 || to_upper(word).ends_with("RAS")) return true;
   }
   return false;
+}
+
+// An everyday word is the status only where it stands alone: not in "low DNA yield" or "0 of 5 unstable".
+bool is_plain_status(const Tokens& tokens, std::size_t index) {
+  const bool leads =
+      tokens.skip(0, {kTest, kAssay, kTumour, kCopula, kColon, kDash, kOpen, kClose, kWord}) == index;
+  const bool ends =
+      tokens[index + 1].in({kStop, kComma, kSemicolon, kOpen, kClose, kDash, kAnd, kTest}) ||
+      is_one_of(to_lower(tokens.spelling(index + 1)), {"by", "frequency", "level", "instability"});
+  // One unstable marker is not MSI-H.
+  const bool counts_markers =
+      equals_ignoring_case(tokens.spelling(index), "unstable") && mentions(tokens, {kNumber});
+  return leads && ends && !counts_markers;
 }
 
 std::optional<Reading> test_answer(std::string_view code, const Tokens& tokens) {
@@ -103,6 +120,7 @@ std::optional<Reading> test_answer(std::string_view code, const Tokens& tokens) 
     if (stability != tokens.list.end()) {
       const auto index = static_cast<std::size_t>(stability - tokens.list.begin());
       if (stance_on(tokens, index) != Stance::kAffirmed) return std::nullopt;
+      if (stability->weak && !is_plain_status(tokens, index)) return std::nullopt;
       return Reading{.value = std::string(stability->value)};
     }
   }
@@ -129,16 +147,25 @@ std::optional<Reading> feature_in_answer(std::string_view code, const Tokens& to
   return feature_answer(code, tokens, 0);
 }
 
+// "Intact (prior biopsy)", but not "lost (previously intact)".
+bool is_marked_as_earlier(const Tokens& tokens) {
+  for (std::size_t i = tokens.size() - 1; i < tokens.size() && !tokens[i].in(kVerdicts | Kinds{kStability});
+       --i) {
+    if (tokens[i].is(kPrior) && tokens[i].value != "near" && tokens[i - 1].is(kOpen)) return true;
+  }
+  return false;
+}
+
 std::optional<Reading> reading_for(std::string_view code, const Tokens& tokens) {
   const Span all{0, tokens.size()};
+  const bool is_test = code == codes::kMsi || code == codes::kBraf || code == codes::kMethylation;
+  if ((is_test || code.starts_with(codes::kStainPrefix)) && is_marked_as_earlier(tokens)) return std::nullopt;
   if (code.starts_with(codes::kStainPrefix)) return stain_answer(code, tokens);
   if (code == codes::kSite || code == codes::kPrimarySite) return reading_of(site_in(tokens, all));
   if (code == codes::kProcedure) return reading_of(procedure_in(tokens, all));
   if (code == codes::kHistology) return reading_of(histology_in(tokens, all));
   if (code == codes::kGrade) return reading_of(grade_answer(tokens, all));
-  if (code == codes::kMsi || code == codes::kBraf || code == codes::kMethylation) {
-    return test_answer(code, tokens);
-  }
+  if (is_test) return test_answer(code, tokens);
   if (code == codes::kMismatchRepairUnclear) return repair_answer(tokens);
   return feature_in_answer(code, tokens);
 }

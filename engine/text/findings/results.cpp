@@ -39,24 +39,39 @@ bool any_near(const Tokens& tokens, std::size_t index, Test test) {
   return false;
 }
 
+// Empty if the words around this mention of a control do not say.
+std::optional<bool> control_stained(const Tokens& tokens, std::size_t control) {
+  if (tokens[control - 1].is(kNot) || tokens[control - 1].is(kSeen, "not")) return false;
+  const std::size_t next = tokens.skip(control + 1, {kCells, kColon});
+  if (!tokens[next].in(kPredicateStarts)) return std::nullopt;
+  const Verdict verdict = parse_predicate(tokens, next).verdict();
+  return verdict == Verdict::kNone ? std::nullopt : std::optional(verdict == Verdict::kPositive);
+}
+
+// "Internal controls did not stain", as a sentence or a line of its own.
+bool later_control_failed(const Tokens& tokens, std::size_t from) {
+  for (std::size_t i = from; i < from + kContextReach; ++i) {
+    if (tokens[i].is(kBystander, "control") && tokens[i - 1].is(kStop) &&
+        to_lower(tokens.spelling(i)).find("internal") != std::string::npos) {
+      return !control_stained(tokens, i).value_or(true);
+    }
+  }
+  return false;
+}
+
 // A loss counts only beside cells that do stain: not in "absent in the tumour and the internal control".
 bool control_failed(const Tokens& tokens, std::size_t from) {
   bool has_verdict = false;
   for (std::size_t i = from; i < from + kControlReach && !tokens[i].in(kTargets | Kinds{kStop}); ++i) {
     if (tokens[i].is(kBystander, "control")) {
-      const std::size_t next = tokens.skip(i + 1, {kCells, kColon});
-      if (tokens[next].in(kPredicateStarts)) {
-        const Verdict verdict = parse_predicate(tokens, next).verdict();
-        if (verdict != Verdict::kNone) return verdict != Verdict::kPositive;
-      }
       const bool shares_result = !has_verdict && tokens[tokens[i - 1].is(kIn) ? i - 2 : i - 1].is(kAnd) &&
-                                 !tokens[next].in({kWord, kCopula});
-      return shares_result || tokens[i - 1].is(kNot) || tokens[i - 1].is(kSeen, "not");
+                                 !tokens[tokens.skip(i + 1, {kCells, kColon})].in({kWord, kCopula});
+      return !control_stained(tokens, i).value_or(!shares_result);
     }
     if (!has_verdict && shares_result_with_tumour(tokens, i)) return true;
     has_verdict = has_verdict || tokens[i].in(kVerdicts);
   }
-  return false;
+  return later_control_failed(tokens, from);
 }
 
 // A protein that is intact in the adenoma may still be lost in the carcinoma.
@@ -75,11 +90,7 @@ class ResultReader {
     std::vector<Claim> explanations;
     for (Claim& claim : parse_claims(tokens_)) {
       const Token& target = tokens_[claim.target];
-      if (claim.caveat == Caveat::kNone &&
-          (is_excepted(tokens_, claim) || is_set_apart(tokens_, claim) || is_left_open(tokens_, claim) ||
-           (is_repair_stain(target) && is_contradicted(tokens_, claim)))) {
-        claim.caveat = Caveat::kAmbiguous;
-      }
+      if (claim.caveat == Caveat::kNone && is_retracted(tokens_, claim)) claim.caveat = Caveat::kAmbiguous;
       if (claim.caveat == Caveat::kNone && may_be_of_other_cells(tokens_, claim, lineages)) {
         claim.caveat = Caveat::kOtherCells;
       }
@@ -144,7 +155,9 @@ class ResultReader {
   void take_untrusted(const Claim& claim) {
     const Token& target = tokens_[claim.target];
     const Verdict verdict = claim.predicate.verdict();
-    if (target.is(kGarbled) || (verdict != Verdict::kPositive && verdict != Verdict::kNegative)) return;
+    const bool is_result =
+        verdict == Verdict::kPositive || verdict == Verdict::kNegative || verdict == Verdict::kEquivocal;
+    if (target.is(kGarbled) || !is_result) return;
     const bool bears_on_repair = is_repair_stain(target) || target.is(kRepair);
     if (claim.caveat == Caveat::kPrior) {
       mentions_.push_back(quoted_result(span_of(claim)));

@@ -44,17 +44,33 @@ bool is_only_cervix(const Tokens& tokens, std::size_t i, Span span) {
   return true;
 }
 
+// "Not rectum", "extra-uterine", "non-metastatic".
+bool is_ruled_out(const Tokens& tokens, std::size_t i) {
+  if (tokens[i].after_break) return false;
+  if (tokens[i - 1].is(kNot)) return true;
+  return tokens[i - 1].is(kDash) && tokens[i - 2].in({kNot, kWord}) &&
+         is_one_of(to_lower(tokens.spelling(i - 2)), {"non", "extra"});
+}
+
 bool is_colon_subsite(std::string_view site) {
   return organ_of(site) == "C18" && !is_whole_organ(site);
+}
+
+bool is_right_sided(std::string_view colon_subsite) {
+  return colon_subsite <= "C18.4";
+}
+
+bool are_on_both_sides(std::string_view first, std::string_view second) {
+  return is_colon_subsite(first) && is_colon_subsite(second) &&
+         is_right_sided(first) != is_right_sided(second);
 }
 
 // A specimen that spans several stretches of bowel does not say in which the tumour lies.
 void widen_to_cover(Reading& site, std::string_view other) {
   if (!is_colon_subsite(site.value) || !is_colon_subsite(other) || site.value == other) return;
-  const bool is_right = site.value <= "C18.4";
-  if (is_right != (other <= "C18.4")) {
+  if (are_on_both_sides(site.value, other)) {
     site = {.value = "C18.9", .display = std::string(terminology::site_display("C18.9"))};
-  } else if (is_right) {
+  } else if (is_right_sided(site.value)) {
     site = {.value = "C18.2", .display = std::string(kRightColon)};
   }
 }
@@ -91,7 +107,7 @@ Mention histology_at(const Tokens& tokens, std::size_t i) {
   std::size_t before = span.first - 1;
   while (span.first - before < 6 && tokens[before].in({kGrade, kSite, kWord, kComma, kDash, kLink})) --before;
   const std::size_t after = tokens.skip(i + 1, {kComma, kDash, kOpen}, 1);
-  if (code.ends_with("/3") && tokens[before].is(kBehaviour)) {
+  if (code.ends_with("/3") && tokens[before].is(kBehaviour) && !is_ruled_out(tokens, before)) {
     code.back() = tokens[before].value[0];
     span.first = before;
   } else if (code.ends_with("/3") && tokens[after].is(kBehaviour) && !tokens[after].after_break) {
@@ -130,7 +146,7 @@ std::optional<Mention> site_in(const Tokens& tokens, Span span) {
   std::optional<Mention> site;
   for (std::size_t i = span.first; i < span.last; ++i) {
     const Token& token = tokens[i];
-    if (!token.is(kSite)) continue;
+    if (!token.is(kSite) || is_ruled_out(tokens, i)) continue;
     if (!site) {
       site = site_at(tokens, i);
       continue;
@@ -141,7 +157,8 @@ std::optional<Mention> site_in(const Tokens& tokens, Span span) {
     };
     const Token& chosen = tokens[site->span.first];
     const bool is_narrower = same_organ(chosen.value, token.value) && !is_whole_organ(token.value) &&
-                             (is_whole_organ(chosen.value) || (chosen.weak && !token.weak));
+                             (is_whole_organ(chosen.value) ||
+                              (chosen.weak && !token.weak && !are_on_both_sides(chosen.value, token.value)));
     if (is_narrower || is_only_cervix(tokens, i, span) || (is_incidental(chosen) && !is_incidental(token))) {
       site = site_at(tokens, i);
     } else if (!token.weak) {

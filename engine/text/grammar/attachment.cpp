@@ -143,12 +143,24 @@ bool has_own_noun(const Tokens& tokens, std::size_t first_name) {
 }
 
 bool has_rival(const Tokens& tokens, const Predicate& predicate) {
+  const auto [first, last] = predicate.span;
+  // "A/B: +/-" may be two results, or one that is equivocal.
+  const std::size_t name = tokens[first - 1].is(kColon) ? first - 2 : first - 1;
+  if (is_one_of(tokens.spelling(predicate.span), {"+/-", "-/+"}) && tokens[name - 1].is(kAnd) &&
+      tokens.spelling(name - 1) == "/" && tokens[name - 2].is(kStain)) {
+    return true;
+  }
   const Kinds separators = predicate.has_verb ? Kinds{kComma, kAnd} : Kinds{kComma, kAnd, kStop};
-  const std::size_t next = tokens.skip(predicate.span.last, separators, 1);
-  if (!tokens[next].in({kPositive, kNegative, kLoss, kIntact})) return false;
-  const Predicate rival = parse_predicate(tokens, next);
-  return rival.verdict() != predicate.verdict() &&
-         tokens[rival.span.last].in(kVerdicts | Kinds{kStop, kComma, kAnd, kRespectively});
+  for (std::size_t next = last; next < last + kLongestListRest;) {
+    next = tokens.skip(next, separators, 1);
+    if (!tokens[next].in({kPositive, kNegative, kLoss, kIntact})) break;
+    const Predicate rival = parse_predicate(tokens, next);
+    next = rival.span.last;
+    if (rival.verdict() != predicate.verdict()) {
+      return tokens[next].in(kVerdicts | Kinds{kStop, kComma, kAnd, kRespectively});
+    }
+  }
+  return false;
 }
 
 }  // namespace reflexd::text

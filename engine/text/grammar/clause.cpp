@@ -360,10 +360,7 @@ class ClauseParser {
   void claim_from(std::size_t first, const Predicate& predicate, Caveat caveat, std::size_t end) {
     if (first >= items_.size()) return;
     const Method method = context_.method_for(tokens_, end);
-    // "History of ER-positive carcinoma", "rule out loss of A".
-    if (tokens_[std::min(items_[first].target, predicate.span.first) - 1].value == "near") {
-      caveat = Caveat::kHypothetical;
-    }
+    if (is_only_mooted(tokens_, items_[first].target, predicate)) caveat = Caveat::kHypothetical;
     for (std::size_t i = first; i < items_.size(); ++i) {
       Claim& claim = claims_.emplace_back(Claim{items_[i].target, predicate, caveat, method});
       claim.predicate.degree = items_[i].degree;

@@ -1,5 +1,7 @@
 #include "engine/text/grammar/context.hpp"
 
+#include <algorithm>
+
 #include "engine/base/strings.hpp"
 
 namespace reflexd::text {
@@ -63,6 +65,15 @@ bool is_in_tumour(const Tokens& tokens, const Predicate& predicate) {
     }
   }
   return false;
+}
+
+bool is_only_mooted(const Tokens& tokens, std::size_t first_name, const Predicate& predicate) {
+  const std::size_t before = std::min(first_name, predicate.span.first) - 1;
+  if (tokens[before].value != "near") return false;
+  // "It was tested for A and is negative" goes on to the result.
+  const std::string words = to_lower(tokens.spelling(before));
+  const bool gives_purpose = words.starts_with("to ") || words.ends_with("ed for");
+  return !(gives_purpose && first_name < predicate.span.first && predicate.has_verb);
 }
 
 bool returns_to_present(const Tokens& tokens, std::size_t index) {

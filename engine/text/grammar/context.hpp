@@ -34,6 +34,9 @@ Caveat trailing_caveat(const Tokens& tokens, std::size_t from);
 // Whether the predicate, or the words straight after it, say "in the tumour".
 bool is_in_tumour(const Tokens& tokens, const Predicate& predicate);
 
+// "History of ER-positive carcinoma", "rule out loss of A", "analysed for the presence of A".
+bool is_only_mooted(const Tokens& tokens, std::size_t first_name, const Predicate& predicate);
+
 // Whether the token turns from an earlier specimen to this one: "the current resection", "repeat stains".
 bool returns_to_present(const Tokens& tokens, std::size_t index);
 

@@ -21,29 +21,6 @@ bool denies_its_object(const Tokens& tokens, std::size_t verb) {
           is_one_of(to_lower(tokens.spelling(verb)), {"excludes", "rules out"}));
 }
 
-Stance stance_before(const Tokens& tokens, std::size_t index) {
-  bool past_comma = false;
-  for (std::size_t i = index - 1; index - i <= kStanceReach; --i) {
-    const Token& token = tokens[i];
-    const bool is_bullet = token.is(kDash) && !tokens.touches_previous(i);
-    if (token.in({kStop, kSemicolon, kContrast, kColon, kClose}) || is_bullet) break;
-    if (token.in({kHypothetical, kCondition, kPrior})) return Stance::kDoubted;
-    // "Insufficient for a diagnosis of".
-    if (token.in({kNoResult, kEquivocal}) && tokens[i + 1].is(kLink, "for") && !past_comma)
-      return Stance::kDoubted;
-    // A list may be denied as a whole, but "non-keratinizing carcinoma" denies only the next word.
-    const bool is_prefix = token.is(kNot) && equals_ignoring_case(tokens.spelling(i), "non");
-    const bool denies = (token.is(kNot) && !is_prefix) || (token.is(kNegative) && tokens[i + 1].is(kLink)) ||
-                        (index - i <= kObjectReach && denies_its_object(tokens, i));
-    const bool in_list = !past_comma || tokens[index - 1].is(kAnd) || tokens[index + 1].is(kAnd);
-    if (is_prefix && index - i <= 2 && tokens[index - 1].in({kDash, kNot})) return Stance::kDenied;
-    if (denies && in_list) return Stance::kDenied;
-    if (token.is(kLink, "with")) break;
-    past_comma = past_comma || token.is(kComma);
-  }
-  return Stance::kAffirmed;
-}
-
 Stance stance_after(const Tokens& tokens, std::size_t index) {
   const std::size_t next = tokens.skip(index + 1, {kClose, kColon, kDash, kBehaviour}, 3);
   // "Carcinoma versus lymphoma" doubts both, and "carcinoma resembling lymphoma" only the second.
@@ -69,12 +46,39 @@ Stance stance_after(const Tokens& tokens, std::size_t index) {
 
 }  // namespace
 
+Stance stance_before(const Tokens& tokens, std::size_t index) {
+  bool past_comma = false;
+  for (std::size_t i = index - 1; index - i <= kStanceReach; --i) {
+    const Token& token = tokens[i];
+    const bool is_bullet = token.is(kDash) && !tokens.touches_previous(i);
+    if (token.in({kStop, kSemicolon, kContrast, kColon, kClose}) || is_bullet) break;
+    if (token.in({kHypothetical, kCondition, kPrior})) return Stance::kDoubted;
+    // "Insufficient for a diagnosis of".
+    if (token.in({kNoResult, kEquivocal}) && tokens[i + 1].is(kLink, "for") && !past_comma)
+      return Stance::kDoubted;
+    // A list may be denied as a whole, but "non-keratinizing carcinoma" denies only the next word.
+    const bool is_prefix = token.is(kNot) && equals_ignoring_case(tokens.spelling(i), "non");
+    const bool denies = (token.is(kNot) && !is_prefix) || (token.is(kNegative) && tokens[i + 1].is(kLink)) ||
+                        (index - i <= kObjectReach && denies_its_object(tokens, i));
+    const bool in_list = !past_comma || tokens[index - 1].is(kAnd) || tokens[index + 1].is(kAnd);
+    if (is_prefix && index - i <= 2 && tokens[index - 1].in({kDash, kNot})) return Stance::kDenied;
+    if (denies && in_list) return Stance::kDenied;
+    if (token.is(kLink, "with")) break;
+    past_comma = past_comma || token.is(kComma);
+  }
+  return Stance::kAffirmed;
+}
+
 Stance stance_on(const Tokens& tokens, std::size_t index) {
   const Stance before = stance_before(tokens, index);
   return before == Stance::kAffirmed ? stance_after(tokens, index) : before;
 }
 
 bool is_closing_hedge(const Tokens& tokens, std::size_t index) {
+  if (tokens[index].is(kHypothetical) && tokens.spelling(index) == "?") {
+    return !tokens[index].after_break &&
+           !tokens[tokens.skip(index + 1, {kColon, kStop}, 1)].in({kSeen, kNot});
+  }
   const std::size_t hedge = tokens.skip(index, {kCopula, kNot}, 2);
   return tokens[hedge].is(kHypothetical, "near") &&
          (tokens[hedge + 1].in({kStop, kComma, kSemicolon, kOpen, kClose, kIn, kAnd, kContrast}) ||

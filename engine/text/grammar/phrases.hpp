@@ -13,7 +13,11 @@ enum class Stance { kAffirmed, kDenied, kDoubted };
 // lymphoma", "history of melanoma".
 Stance stance_on(const Tokens& tokens, std::size_t index);
 
-// Whether the words from `index` on take back what came before: "is excluded", "cannot be ruled out".
+// The same, going only by the words before it.
+Stance stance_before(const Tokens& tokens, std::size_t index);
+
+// Whether the words from `index` on take back what came before: "is excluded", "cannot be ruled out", or a
+// question mark with no answer.
 bool is_closing_hedge(const Tokens& tokens, std::size_t index);
 
 // Whether the token is a block's name alone on its line, as a scan leaves a table's cell: "A4".

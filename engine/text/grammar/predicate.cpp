@@ -13,6 +13,7 @@ namespace {
 using enum Kind;
 
 constexpr double kHighestNegativeScore = 10;
+constexpr double kLeastIntactPercent = 10;
 constexpr std::size_t kLongestPredicate = 40;
 constexpr Kinds kDetails = kDegrees | Kinds{kPlace, kStaining};
 
@@ -107,6 +108,7 @@ class PredicateParser {
   void take_detail(const Token& token) {
     Degree& degree = result_.degree;
     if (token.is(kStaining)) result_.mentions_staining = true;
+    if (token.is(kPlace)) (token.value == "nuclear" ? degree.in_nuclei : degree.elsewhere) = true;
     if (token.in({kExtent, kStrength, kPercent})) degree.described = true;
     if (token.is(kExtent, "part")) degree.partial = true;
     if (token.is(kPercent) && token.amount.high <= 100) degree.add({.percent = token.amount});
@@ -222,15 +224,24 @@ bool adds_wild_type(const Predicate& predicate, const Tokens& tokens) {
   return tokens[next].is(kNegative, "normal") && !tokens[next + 1].in(kTargets | Kinds{kWord, kLink});
 }
 
+// A liver cell's cytoplasm takes up TTF-1.
+bool is_in_wrong_place(std::string_view code, const Degree& degree) {
+  if (!degree.elsewhere || degree.in_nuclei) return false;
+  const terminology::Stain* stain = terminology::find_stain(code.substr(codes::kStainPrefix.size()));
+  return stain != nullptr && stain->nuclear;
+}
+
 // Anything short of plain loss or plain retention needs a person.
 void apply_repair_rules(const Predicate& predicate, Reading& reading) {
   const Degree& degree = predicate.degree;
   const bool partial_loss =
       degree.partial || (degree.percent && predicate.word.is(kLoss) && degree.percent->high < 100);
   const bool faint = degree.partial || (degree.intensity && degree.intensity->high <= 1);
+  const bool scant = degree.percent && degree.percent->high < kLeastIntactPercent;
   if (reading.value == "negative" && partial_loss) {
     reading = {.value = "equivocal", .display = "subclonal loss"};
-  } else if (reading.value == "positive" && faint && !predicate.word.in({kIntact, kLoss})) {
+  } else if (reading.value == "positive" && !predicate.word.is(kLoss) &&
+             (scant || (faint && !predicate.word.is(kIntact)))) {
     reading.value = "equivocal";
   }
 }
@@ -245,6 +256,8 @@ void Degree::add(const Degree& other) {
   if (!allred) allred = other.allred;
   partial = partial || other.partial;
   described = described || other.described;
+  in_nuclei = in_nuclei || other.in_nuclei;
+  elsewhere = elsewhere || other.elsewhere;
 }
 
 Verdict Predicate::verdict() const {
@@ -311,6 +324,9 @@ std::optional<Reading> stain_reading(std::string_view code, const Predicate& pre
     reading = {.value = "negative", .display = "wild type"};
   }
 
+  if (reading.value == "positive" && is_in_wrong_place(code, degree)) {
+    return Reading{.value = "equivocal", .display = "not nuclear"};
+  }
   if (terminology::is_mismatch_repair_stain(code)) apply_repair_rules(predicate, reading);
   return reading;
 }

@@ -20,6 +20,8 @@ struct Degree {
   bool mixed = false;      // several percents, which no one score sums up
   bool partial = false;    // "focal", "subclonal"
   bool described = false;  // any of these, or "diffuse"
+  bool in_nuclei = false;
+  bool elsewhere = false;  // in the cell
 
   // Fills in what this one leaves open.
   void add(const Degree& other);

@@ -42,7 +42,7 @@ enum class Kind : std::uint8_t {
   kNoResult,    // "not performed"
   kStaining,    // "expression", which is no result until something qualifies it: verb
   kExtent,      // part, wide
-  kPlace,       // "nuclear"
+  kPlace,       // "cytoplasmic": nuclear
   kStrength,    // "weak", "2+"; the amount is the intensity
   kComparator,  // above, below; absorbed by the number that follows
   kUnit,        // percent, field

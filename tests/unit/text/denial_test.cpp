@@ -50,6 +50,59 @@ TEST(Results, ThatTheSentenceTakesBackAreNotRead) {
   });
 }
 
+TEST(Results, AreNotReadFromAPurposeOrAQuestion) {
+  expect_read({
+      {"Stains were performed to look for loss of MLH1, PMS2, MSH2 and MSH6.", ""},
+      {"The tumor was analyzed for the presence of BRAF V600E.", ""},
+      {"It was analyzed for the presence or absence of MLH1 promoter methylation.", ""},
+      {"The tumor was analyzed for BRAF V600E and is negative.", "BRAF-V600E=not detected"},
+      {"Query loss of MSH2.", ""},
+      {"Is MLH1 intact?", "MMR-UNCLEAR"},
+      {"MLH1 intact? Yes", "MLH1=positive"},
+  });
+}
+
+TEST(Results, ThatFitSeveralNamesInSeveralWaysAreNotRead) {
+  expect_read({
+      {"Either MLH1 or PMS2 is lost.", "MMR-UNCLEAR"},
+      {"No loss of MLH1 or PMS2.", "MLH1=positive PMS2=positive"},
+      {"ER/PR/HER2: negative/negative/positive.", "?"},
+      {"CK7/CK20: +/-", "?"},
+      {"CK7: +/-", "CK7=equivocal"},
+  });
+}
+
+TEST(RepairProteins, AreIntactOnlyIfWhollyAndInNuclei) {
+  expect_read({
+      {"MLH1 is intact with subclonal loss.", "MMR-UNCLEAR"},
+      {"MLH1 is intact in most of the tumor, with an area of abrupt loss.", "MMR-UNCLEAR"},
+      {"MLH1 is retained, although weaker than the internal control.", "MMR-UNCLEAR"},
+      {"MLH1 is intact, with no evidence of loss.", "MLH1=positive"},
+      {"MLH1 is intact, with loss of PMS2.", "MLH1=positive PMS2=negative"},
+      {"MLH1 is intact, with PMS2 loss.", "MLH1=positive PMS2=negative"},
+      {"MSH6 is positive in 5% of tumor cells.", "MSH6=equivocal"},
+      {"MSH6 shows only cytoplasmic staining.", "MSH6=equivocal"},
+  });
+}
+
+TEST(RepairProteins, AreLostOnlyBesideAControlThatStained) {
+  expect_read({
+      {"MSH6 is negative, but no internal positive control is present.", "MSH6=equivocal"},
+      {"MLH1 and PMS2 are lost. Internal controls did not stain.", "MLH1=equivocal PMS2=equivocal"},
+      {"MLH1 is lost. Internal controls are positive.", "MLH1=negative"},
+      {"MLH1 is lost. Negative controls are negative.", "MLH1=negative"},
+  });
+}
+
+TEST(NuclearStains, AreNotPositiveInTheCytoplasm) {
+  expect_read({
+      {"TTF-1 shows cytoplasmic staining only.", "TTF1=equivocal"},
+      {"Membranous staining is seen for beta-catenin.", "BetaCatenin=equivocal"},
+      {"Beta-catenin shows nuclear and cytoplasmic staining.", "BetaCatenin=positive"},
+      {"HepPar1 shows cytoplasmic staining.", "HepPar1=positive"},
+  });
+}
+
 TEST(Diagnoses, ThatAreFearedMimickedOrExcludedAreNotRead) {
   for (const std::string_view words :
        {"Worrisome for invasive adenocarcinoma.", "Dysplasia, concerning for adenocarcinoma.",
