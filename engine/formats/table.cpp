@@ -27,7 +27,8 @@ Result<std::vector<TableRow>> read_table_rows(std::string_view bytes, const Tabl
                 "this is an old or password-protected Excel file; save it as xlsx or CSV, with no password");
   }
   if (bytes.starts_with("%PDF-")) {
-    return fail(Fault::kUnsupported, "", "this is a PDF; give a report as a .txt file, or a table as xlsx or CSV");
+    return fail(Fault::kUnsupported, "",
+                "this is a PDF; give a report as a .txt file, or a table as xlsx or CSV");
   }
   auto text = to_utf8(bytes, options.charset);
   if (!text || text->find('\0') != std::string::npos) {

@@ -31,9 +31,9 @@ struct DatasetOptions {
   bool reads_words = false;  // whether a column that mixes words with numbers is text rather than an error
 };
 
-// The first column holds the ids, unless it is the label, a listed feature, a stain, age or sex. A column is a feature if at
-// least half of its filled cells are numbers; then any other word in it is an error. Labels with one
-// label_key() are one class. A qPCR export gives one row a sample.
+// The first column holds the ids, unless it is the label, a listed feature, a stain, age or sex. A column is
+// a feature if at least half of its filled cells are numbers; then any other word in it is an error. Labels
+// with one label_key() are one class. A qPCR export gives one row a sample.
 Result<Dataset> read_dataset(Table table, const DatasetOptions& options);
 
 // Ids from the first column, and their labels from the named one.

@@ -74,8 +74,8 @@ Rows corrections(Session& session, const Scope& scope) {
                    "FROM reports WHERE NOT test");
 }
 
-// A message about several cases has a record for each, but its hash stands in only one of them. A dead letter that is
-// sent again has a record for each answer, whose detail starts with the destination.
+// A message about several cases has a record for each, but its hash stands in only one of them. A dead letter
+// that is sent again has a record for each answer, whose detail starts with the destination.
 Rows traffic(Session& session, const Scope& scope) {
   return aggregate(session, scope, "at", R"(
       count(*) FILTER (WHERE stored) + count(DISTINCT (at, message_id)) FILTER (WHERE action = 'message.resent') AS received,

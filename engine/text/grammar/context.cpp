@@ -73,7 +73,8 @@ bool is_only_mooted(const Tokens& tokens, std::size_t first_name, const Predicat
   // "It was tested for A and is negative" goes on to the result.
   const std::string words = to_lower(tokens.spelling(before));
   const bool gives_purpose = words.starts_with("to ") || words.ends_with("ed for");
-  return !(gives_purpose && first_name < predicate.span.first && predicate.has_verb);
+  const bool answers = predicate.has_verb || tokens[predicate.span.first - 1].in({kColon, kDash});
+  return !(gives_purpose && first_name < predicate.span.first && answers);
 }
 
 bool returns_to_present(const Tokens& tokens, std::size_t index) {

@@ -85,8 +85,8 @@ bool is_lost_somewhere(const Tokens& tokens, const Claim& claim) {
     const bool is_of_something_else = tokens[i + 1].is(kLink, "of") && !tokens[i + 2].in({kStaining, kPlace});
     const bool falls_short = tokens[i].is(kLoss) || (tokens[i].is(kEquivocal) &&
                                                      !tokens[i + 1].in({kBystander, kHypothetical, kPlace}));
-    is_lost =
-        is_lost || (falls_short && !is_of_something_else && stance_before(tokens, i) == Stance::kAffirmed);
+    is_lost = is_lost || (falls_short && !is_of_something_else && !is_closing_hedge(tokens, i + 1) &&
+                          stance_before(tokens, i) == Stance::kAffirmed);
   }
   return is_lost;
 }

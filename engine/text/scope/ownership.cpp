@@ -82,10 +82,11 @@ Span noun_phrase_at(const Tokens& tokens, std::size_t first) {
   return {first, last};
 }
 
-// "Solid areas", "a small subset", "a mosaic pattern", of which the tokens leave out the last word.
+// "Solid areas", "a small subset", "A3", "a mosaic pattern", of which the tokens leave out the last word.
 bool names_portion_or_manner(const Tokens& tokens, std::size_t index) {
   const Token& token = tokens[index];
-  return token.is(kFeature) || (token.is(kWord) && !is_one_of(token.value, {"", "lineage"})) ||
+  return token.is(kFeature) || (token.is(kWord) && is_digit(tokens.spelling(index).back())) ||
+         (token.is(kWord) && !is_one_of(token.value, {"", "lineage"})) ||
          (token.is(kExtent) && !tokens[index + 1].in(kNounPhraseWords | Kinds{kLink})) ||
          equals_ignoring_case(tokens.text.substr(token.end, 8), " pattern");
 }
@@ -129,13 +130,13 @@ class Ownership {
     std::size_t verb = predicate.span.last - 1;
     for (; !follows_its_subject(verb); --verb) {
       if (tokens_[verb].in({kStop, kSemicolon}) || predicate.span.last - verb > kVerbReach) return false;
+      // "The mucosa shows a carcinoma with loss of A".
+      if (tokens_[verb].in(kTumourWords)) return false;
     }
-    bool is_other = false;
     for (std::size_t i = verb - 1; verb - i <= kLongestNounPhrase && tokens_[i].in(kNounPhraseWords); --i) {
       if (tokens_[i].in(kTumourWords)) return false;
-      is_other = is_other || is_other_lineage(i);
     }
-    return is_other;
+    return is_other_lineage(tokens_[verb - 1].is(kCells) ? verb - 2 : verb - 1);
   }
 
  private:

@@ -44,7 +44,8 @@ TEST(Dataset, NeverTakesAStainOrAnAgeForItsIds) {
     EXPECT_THAT(data->ids, ElementsAre("1", "2")) << heading;
     EXPECT_THAT(data->values, ElementsAre(70, 1, 80, 2)) << heading;
   }
-  for (const std::string heading : {"ID", "No", "Case", "Sample", "Specimen", "MRN", "Accession", "Pt", "Name"}) {
+  for (const std::string heading :
+       {"ID", "No", "Case", "Sample", "Specimen", "MRN", "Accession", "Pt", "Name"}) {
     EXPECT_THAT(dataset_in(heading + ",CK20\n70,1\n80,2\n", {})->ids, ElementsAre("70", "80")) << heading;
   }
 }

@@ -27,6 +27,9 @@ TEST(OtherCells, DoNotIncludePartsOfTheTumourOrWaysOfStaining) {
       {"CK7 is positive in the cell block.", "CK7=positive"},
       {"CK7 is positive in a small subset.", "CK7=positive"},
       {"p16 is positive in a mosaic pattern.", "p16=positive"},
+      {"MLH1 is intact in the nucleus.", "MLH1=positive"},
+      {"The mucosa shows a tumor with loss of MLH1.", "MLH1=negative"},
+      {"The dermis contains nests that are positive for S100.", "S100=positive"},
       {"MLH1 is retained in this specimen.", "MLH1=positive"},
       {"Loss of MLH1 in association with loss of PMS2.", "MLH1=negative PMS2=negative"},
   });
