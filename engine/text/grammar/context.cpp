@@ -18,8 +18,10 @@ constexpr std::size_t kDenialReach = 5;
 bool describes_history(const Tokens& tokens, std::size_t first) {
   if (!tokens[first - 1].is(kLink, "with")) return false;
   std::size_t i = first - 2;
-  while (first - i < kTrailingReach && tokens[i].in({kWord, kSite, kHistology, kTumour, kGrade, kBehaviour}))
+  while (first - i < kTrailingReach &&
+         tokens[i].in({kWord, kSite, kHistology, kTumour, kGrade, kBehaviour})) {
     --i;
+  }
   return tokens[i].is(kPrior, "near") && is_one_of(to_lower(tokens.spelling(i)), {"history of", "h/o"});
 }
 
@@ -29,8 +31,9 @@ bool shares_result_with_tumour(const Tokens& tokens, std::size_t bystander) {
   constexpr Kinds kPhraseEnds{kStop, kComma, kSemicolon, kClose};
   if (!tokens[bystander].is(kBystander)) return false;
   const std::size_t next = tokens.skip(bystander, {kBystander, kCells, kPlace});
-  if (tokens[next].in(kPhraseEnds))
+  if (tokens[next].in(kPhraseEnds)) {
     return tokens[bystander - (tokens[bystander - 1].is(kIn) ? 2 : 1)].is(kAnd);
+  }
   const std::size_t tumour = tokens.skip(next + 1, {kIn}, 1);
   return tokens[next].is(kAnd) && tokens[tumour].in({kTumour, kHistology}) &&
          tokens[tokens.skip(tumour, {kTumour, kHistology, kCells, kPlace})].in(kPhraseEnds);
@@ -50,8 +53,9 @@ Caveat trailing_caveat(const Tokens& tokens, std::size_t from) {
     const Token& token = tokens[i];
     if (token.is(kLink, "with") || (token.in(kVerdicts) && !tokens[i + 1].is(kBystander))) break;
     if (token.in({kTumour, kHistology})) in_tumour = true;
-    if (token.is(kBystander) && !in_tumour && !shares_result_with_tumour(tokens, i))
+    if (token.is(kBystander) && !in_tumour && !shares_result_with_tumour(tokens, i)) {
       return Caveat::kBystander;
+    }
     if (token.is(kCondition)) return Caveat::kHypothetical;
     if (token.is(kPrior) && token.value != "near") return Caveat::kPrior;
   }
@@ -73,8 +77,9 @@ bool is_only_mooted(const Tokens& tokens, std::size_t first_name, const Predicat
   // "It was tested for A and is negative" goes on to the result.
   const std::string words = to_lower(tokens.spelling(before));
   const bool gives_purpose = words.starts_with("to ") || words.ends_with("ed for");
-  const bool answers = predicate.has_verb || tokens[predicate.span.first - 1].in({kColon, kDash});
-  return !(gives_purpose && first_name < predicate.span.first && answers);
+  const bool answers = first_name < predicate.span.first &&
+                       (predicate.has_verb || tokens[predicate.span.first - 1].in({kColon, kDash}));
+  return !gives_purpose || !answers;
 }
 
 bool returns_to_present(const Tokens& tokens, std::size_t index) {

@@ -54,8 +54,9 @@ Stance stance_before(const Tokens& tokens, std::size_t index) {
     if (token.in({kStop, kSemicolon, kContrast, kColon, kClose}) || is_bullet) break;
     if (token.in({kHypothetical, kCondition, kPrior})) return Stance::kDoubted;
     // "Insufficient for a diagnosis of".
-    if (token.in({kNoResult, kEquivocal}) && tokens[i + 1].is(kLink, "for") && !past_comma)
+    if (token.in({kNoResult, kEquivocal}) && tokens[i + 1].is(kLink, "for") && !past_comma) {
       return Stance::kDoubted;
+    }
     // A list may be denied as a whole, but "non-keratinizing carcinoma" denies only the next word.
     const bool is_prefix = token.is(kNot) && equals_ignoring_case(tokens.spelling(i), "non");
     const bool denies = (token.is(kNot) && !is_prefix) || (token.is(kNegative) && tokens[i + 1].is(kLink)) ||
