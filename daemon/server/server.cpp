@@ -8,6 +8,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 #include <systemd/sd-daemon.h>
@@ -36,6 +37,9 @@ constexpr std::chrono::milliseconds kTick{100};
 
 void prepare_process() {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // Each heap keeps its peak, and glibc would allow eight of them for every processor.
+  constexpr int kMostHeaps = 8;
+  mallopt(M_ARENA_MAX, kMostHeaps);
   // The usual soft limit of 1024 descriptors is below the limits on connections.
   rlimit descriptors{};
   if (getrlimit(RLIMIT_NOFILE, &descriptors) != 0) return;
