@@ -64,8 +64,9 @@ Result<Response> rank_tumours(Call& call) {
                    body["age"].spelling(),
                    body["site"].spelling(),
                    body["primary_site"].spelling()};
-  for (const json::Value& stain : body["stains"].members())
+  for (const json::Value& stain : body["stains"].members()) {
     query.stains.push_back({std::string(stain.key), stain.spelling()});
+  }
   REFLEXD_TRY(std::string suggestion,
               ihc::workbench_json(differential_model(*call.services.knowledge.current()), query));
   return json_response(std::move(suggestion));

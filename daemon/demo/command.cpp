@@ -60,8 +60,9 @@ Result<Committed> do_demo_work(Services& services, storage::Session& session, co
   Desk desk(services, session, step["by"].spelling(), "demo", event.time);
   REFLEXD_CHECK(desk.open(key, ""));
   if (step["diagnosis"].present()) return desk.record_diagnosis(step["diagnosis"].spelling(), note);
-  if (step["finding"].present())
+  if (step["finding"].present()) {
     return desk.enter_finding(step["finding"].spelling(), step["value"].spelling(), note);
+  }
   return desk.act(from_name<triage::Verb>(step["action"].text).value(), note, std::nullopt);
 }
 

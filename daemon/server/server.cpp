@@ -39,7 +39,7 @@ void prepare_process() {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   // Each heap keeps its peak, and glibc would allow eight of them for every processor.
   constexpr int kMostHeaps = 8;
-  mallopt(M_ARENA_MAX, kMostHeaps);
+  mallopt(M_ARENA_MAX, kMostHeaps);  // NOLINT(concurrency-mt-unsafe): no other thread has started.
   // The usual soft limit of 1024 descriptors is below the limits on connections.
   rlimit descriptors{};
   if (getrlimit(RLIMIT_NOFILE, &descriptors) != 0) return;

@@ -31,8 +31,9 @@ void print_card(const json::Value& value, const std::string& indent) {
                                 return item.children.empty() && item.text.find(' ') == std::string::npos;
                               });
     std::vector<std::string> words{member.spelling()};
-    if (is_word_list)
+    if (is_word_list) {
       std::ranges::transform(member.children, std::back_inserter(words), &json::Value::spelling);
+    }
     fmt::print("{}{} {}\n", indent, label, printable(trim(join(words, " "))));
     if (!is_word_list) print_card(member, indent + "  ");
   }
