@@ -109,11 +109,12 @@ bool Listener::make_room() {
   const auto quiet_since = Link::Clock::now() - std::chrono::seconds(1);
   Link* least = nullptr;
   for (Link& link : links_) {
-    if (!link.is_reading() || link.is_closing() || link.last_heard() > quiet_since) continue;
+    if (!link.is_reading() || link.is_closing()) continue;
     if (least == nullptr || worth(link) < worth(*least)) least = &link;
   }
-  if (least) least->close_when_answered();
-  return least != nullptr;
+  if (least == nullptr || least->last_heard() > quiet_since) return false;
+  least->close_when_answered();
+  return true;
 }
 
 Task<> Listener::run(std::list<Link>::iterator link) {

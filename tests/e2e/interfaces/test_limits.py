@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import socket
+import time
 
 import pytest
 from harness import frame, wait_until
@@ -143,3 +144,14 @@ def test_a_connection_past_the_limit_is_told_so_or_replaces_an_idle_one(start_da
         send_until_accepted(daemon.mllp_port, oru("ROOM2", stains(CK7=240)))
         assert idle.socket.recv(1) == b""
         assert working.send(oru("ROOM3", stains(CK7=240))).code == "AA"
+
+
+def test_a_quiet_sender_keeps_its_place_beside_a_newer_silent_connection(start_daemon):
+    daemon = start_daemon(config="[limits]\nconnections = 2")
+    with daemon.mllp() as working:
+        assert working.send(oru("QUIET1", stains(CK7=240))).code == "AA"
+        time.sleep(1.2)
+        with daemon.mllp() as silent:
+            send_until_accepted(daemon.mllp_port, oru("QUIET2", stains(CK7=240)))
+            assert silent.socket.recv(1) == b""
+        assert working.send(oru("QUIET3", stains(CK7=240))).code == "AA"
