@@ -19,10 +19,6 @@ struct Contender {
   bool preliminary = false;
 };
 
-Contender to_contender(const Assertion& assertion, bool preliminary) {
-  return {&assertion, preliminary || assertion.reading.value == "pending"};
-}
-
 template <typename Key, typename Visit>
 void for_each_run(Assertions sorted, Key key, Visit visit) {
   for (auto first = sorted.begin(); first != sorted.end();) {
@@ -92,7 +88,7 @@ Instant settle(Assertions ranked, Instant cleared, std::vector<Contender>& stand
   }
   for (auto tie = best;
        tie != ranked.end() && (*tie)->time == (*best)->time && (*tie)->standing == (*best)->standing; ++tie) {
-    if ((*tie)->time > cleared) standing.push_back(to_contender(**tie, preliminary));
+    if ((*tie)->time > cleared) standing.push_back({*tie, preliminary || (*tie)->reading.value == "pending"});
   }
   return cleared;
 }
@@ -134,11 +130,6 @@ Finding to_finding(const Contender& contender) {
 
 // Decides one finding from all the assertions about it.
 void decide(Assertions assertions, PartFindings& part) {
-  // Most findings are said once.
-  if (assertions.size() == 1 && assertions.front()->standing == Standing::kFinal) {
-    part.findings.push_back(to_finding(to_contender(*assertions.front(), false)));
-    return;
-  }
   std::vector<Contender> standing = standing_in_each_block(assertions);
   if (standing.empty()) return;
   std::ranges::sort(standing, {},

@@ -33,11 +33,9 @@ using FindingColumns = std::map<std::string, FindingColumn, std::less<>>;
 std::string wanted_code(std::string_view heading, const std::vector<std::string>& inputs) {
   const auto is_input = [&](const std::string& code) { return std::ranges::count(inputs, code) > 0; };
   if (std::string stain = stain_code(heading); is_input(stain)) return stain;
-  const std::string name = to_upper(trim(heading));
-  if (is_one_of(name, {kSexColumn, "GENDER"})) return std::string(kSexColumn);
-  const std::string code = terminology::finding_code(heading).value_or(name);
-  const bool is_context =
-      is_one_of(code, {codes::kAge, codes::kSite, codes::kPrimarySite, codes::kHistology, codes::kProcedure});
+  const std::string code = column_code(heading);
+  const bool is_context = is_one_of(code, {kSexColumn, codes::kAge, codes::kSite, codes::kPrimarySite,
+                                           codes::kHistology, codes::kProcedure});
   return is_context || is_input(code) ? code : "";
 }
 
@@ -75,6 +73,12 @@ Result<RowFindings> read_finding_row(const Dataset& data, std::size_t row, const
 }
 
 }  // namespace
+
+std::string column_code(std::string_view heading) {
+  const std::string name = to_upper(trim(heading));
+  return is_one_of(name, {kSexColumn, "GENDER"}) ? std::string(kSexColumn)
+                                                 : terminology::finding_code(heading).value_or(name);
+}
 
 std::string stain_code(std::string_view heading) {
   const auto known = terminology::finding_code(heading);

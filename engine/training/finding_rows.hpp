@@ -9,6 +9,9 @@
 
 namespace reflexd::training {
 
+// The finding code that a heading names, or kSexColumn; failing those, the heading in capitals.
+std::string column_code(std::string_view heading);
+
 // The stain code for a column. A name that the terminology lacks is still a code: "Foo" is IHC-FOO.
 std::string stain_code(std::string_view heading);
 

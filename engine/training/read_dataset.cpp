@@ -12,7 +12,7 @@
 #include "engine/sheets/expression/matrix.hpp"
 #include "engine/sheets/expression/qpcr.hpp"
 #include "engine/sheets/nuclei.hpp"
-#include "engine/terminology/terminology.hpp"
+#include "engine/training/finding_rows.hpp"
 
 namespace reflexd::training {
 namespace {
@@ -71,8 +71,8 @@ Result<> unify_labels(Dataset& data) {
 
 // A table may have no ids, and then its first column must not be spent on them.
 bool names_an_input(std::string_view heading) {
-  return terminology::finding_code(heading).value_or("").starts_with(codes::kStainPrefix) ||
-         is_one_of(to_lower(heading), {"age", "sex", "gender"});
+  const std::string code = column_code(heading);
+  return code.starts_with(codes::kStainPrefix) || is_one_of(code, {codes::kAge, kSexColumn});
 }
 
 class DatasetBuilder {

@@ -400,6 +400,13 @@ class ClauseParser {
 
 }  // namespace
 
+std::size_t end_of(const Tokens& tokens, const Claim& claim) {
+  constexpr std::size_t kLongestNameList = 16;
+  const std::size_t end = std::max(claim.predicate.span.last, claim.target + 1);
+  if (claim.target < claim.predicate.span.first) return end;
+  return tokens.skip(end, kTargets | Kinds{kComma, kAnd, kStaining}, kLongestNameList);
+}
+
 std::vector<Claim> parse_claims(const Tokens& tokens) {
   return ClauseParser(tokens).run();
 }

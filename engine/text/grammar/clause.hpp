@@ -17,6 +17,9 @@ struct Claim {
   Method method;
 };
 
+// The token after the claim's predicate and all the names that share it.
+std::size_t end_of(const Tokens& tokens, const Claim& claim);
+
 // Pairs names with results, whether the result leads a list ("positive for A, B and C"), follows one ("A and
 // B are lost") or stands beside each name ("A (+), B: negative"). A name without a result makes no claim.
 std::vector<Claim> parse_claims(const Tokens& tokens);

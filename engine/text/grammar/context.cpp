@@ -62,11 +62,14 @@ Caveat trailing_caveat(const Tokens& tokens, std::size_t from) {
   return Caveat::kNone;
 }
 
+bool says_in_tumour(const Tokens& tokens, std::size_t index) {
+  return tokens[index].is(kIn) &&
+         tokens[tokens.skip(index + 1, {kWord, kGrade, kSite}, 2)].in({kTumour, kHistology});
+}
+
 bool is_in_tumour(const Tokens& tokens, const Predicate& predicate) {
   for (std::size_t i = predicate.span.first; i <= predicate.span.last; ++i) {
-    if (tokens[i].is(kIn) && tokens[tokens.skip(i + 1, {kWord, kGrade}, 2)].in({kTumour, kHistology})) {
-      return true;
-    }
+    if (says_in_tumour(tokens, i)) return true;
   }
   return false;
 }

@@ -12,7 +12,7 @@ namespace reflexd::text {
 enum class Caveat {
   kNone,
   kBystander,     // it is about other cells
-  kOtherCells,    // it may be
+  kOtherCells,    // it may be about other cells
   kHypothetical,  // a legend, advice or general knowledge
   kPrior,         // quoted from an earlier report
   kAmbiguous,     // the sentence does not show which result goes with which name
@@ -31,7 +31,10 @@ bool shares_result_with_tumour(const Tokens& tokens, std::size_t bystander);
 // What the words after a predicate, up to the end of its phrase, make of it: "in stromal cells".
 Caveat trailing_caveat(const Tokens& tokens, std::size_t from);
 
-// Whether the predicate, or the words straight after it, say "in the tumour".
+// Whether the words from `index` on are "in the tumour", or the like.
+bool says_in_tumour(const Tokens& tokens, std::size_t index);
+
+// Whether the predicate, or the words straight after it, say so.
 bool is_in_tumour(const Tokens& tokens, const Predicate& predicate);
 
 // "History of ER-positive carcinoma", "rule out loss of A", "analysed for the presence of A".

@@ -21,13 +21,6 @@ bool is_decided(Verdict verdict) {
   return verdict == Verdict::kPositive || verdict == Verdict::kNegative;
 }
 
-// Past the predicate and the names.
-std::size_t end_of(const Tokens& tokens, const Claim& claim) {
-  const std::size_t end = std::max(claim.predicate.span.last, claim.target + 1);
-  if (claim.target < claim.predicate.span.first) return end;
-  return tokens.skip(end, kTargets | Kinds{kComma, kAnd, kStaining}, kLongestExceptionList);
-}
-
 // "A, B and C are intact, except C".
 bool is_excepted(const Tokens& tokens, const Claim& claim) {
   const std::size_t end = std::max(claim.predicate.span.last, claim.target + 1);

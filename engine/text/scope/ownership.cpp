@@ -15,7 +15,6 @@ using enum Kind;
 
 // In tokens.
 constexpr std::size_t kLongestNounPhrase = 8;
-constexpr std::size_t kLongestNameList = 16;
 constexpr std::size_t kVerbReach = 40;
 
 // Enough letters to tie "melanocytes" to "melanoma".
@@ -94,8 +93,7 @@ bool names_portion_or_manner(const Tokens& tokens, std::size_t index) {
 // "But not in the carcinoma".
 bool is_denied_of_tumour(const Tokens& tokens, std::size_t from) {
   const std::size_t denial = tokens.skip(from, {kComma, kAnd, kContrast}, 2);
-  return tokens[denial].is(kNot) && tokens[denial + 1].is(kIn) &&
-         tokens[tokens.skip(denial + 2, {kWord, kGrade, kSite}, 2)].in({kTumour, kHistology});
+  return tokens[denial].is(kNot) && says_in_tumour(tokens, denial + 1);
 }
 
 class Ownership {
@@ -158,8 +156,8 @@ class Ownership {
   bool is_of_repair_;
 };
 
-std::optional<std::size_t> place_after_names(const Tokens& tokens, std::size_t name) {
-  const std::size_t next = tokens.skip(name + 1, kTargets | Kinds{kComma, kAnd, kStaining}, kLongestNameList);
+std::optional<std::size_t> place_after_names(const Tokens& tokens, const Claim& claim) {
+  const std::size_t next = end_of(tokens, claim);
   const bool has_place = is_inside(tokens, next) && !tokens[next - 1].in({kComma, kAnd});
   return has_place ? std::optional(next + 1) : std::nullopt;
 }
@@ -186,7 +184,7 @@ bool may_be_of_other_cells(const Tokens& tokens, const Claim& claim, const Tumou
   const bool name_leads = claim.target < claim.predicate.span.first;
   return ownership.is_subject_in_doubt(claim.predicate) ||
          ownership.is_place_in_doubt(name_leads ? place_after(tokens, claim.predicate)
-                                                : place_after_names(tokens, claim.target));
+                                                : place_after_names(tokens, claim));
 }
 
 bool may_be_of_other_cells(const Tokens& tokens, const Predicate& predicate, std::string_view code) {

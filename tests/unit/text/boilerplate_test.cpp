@@ -110,6 +110,8 @@ TEST(Stains, AreNotReadOfTheTissueAroundTheTumour) {
       {"CD138 highlights scattered plasma cells.", ""},
       {"p63 is positive in the overlying squamous epithelium.", ""},
       {"TTF-1 is positive in the bronchial epithelium but negative in the tumor.", "TTF1=negative"},
+      {"The plasma cells are positive for CD138.", "?"},
+      {"Plasma cell myeloma. The plasma cells are positive for CD138.", "CD138=positive HISTOLOGY=9732/3"},
   });
 }
 
