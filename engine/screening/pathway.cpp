@@ -24,9 +24,8 @@ Verdict for_genetics(std::string reason) {
 // "MLH1, PMS2 lost; MSI-H". Empty if the screen shows nothing abnormal.
 std::string abnormalities(const Results& results) {
   std::vector<std::string> found;
-  if (results.count(Protein::kLost) > 0) found.push_back(results.named(Protein::kLost) + " lost");
-  if (results.count(Protein::kUnclear) > 0) {
-    found.push_back(results.named(Protein::kUnclear) + " equivocal, subclonal or in conflict");
+  for (const Protein state : {Protein::kLost, Protein::kEquivocal, Protein::kSubclonal, Protein::kConflict}) {
+    if (results.count(state) > 0) found.push_back(fmt::format("{} {}", results.named(state), name_of(state)));
   }
   if (results.msi == Msi::kHigh) found.emplace_back("MSI-H");
   if (results.msi == Msi::kLow) found.emplace_back("MSI-L");
@@ -45,7 +44,7 @@ std::optional<Verdict> outside_the_pathway(const Results& results) {
 
 std::optional<Verdict> irregularity(const Results& results, bool accepts_summary) {
   const std::string found = abnormalities(results);
-  if (results.count(Protein::kUnclear) > 0 || results.msi == Msi::kConflict) {
+  if (std::ranges::any_of(results.proteins, is_unclear) || results.msi == Msi::kConflict) {
     return for_review(found, "Review the slides, and repeat the test or use another block");
   }
   if (!results.unclear.empty() && !accepts_summary) {

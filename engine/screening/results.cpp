@@ -22,12 +22,12 @@ Cancer organ_among(std::span<const Finding> sites) {
 
 Protein read_protein(const Evidence& evidence, std::string_view code) {
   const Finding* finding = evidence.find(code);
-  if (!finding) return evidence.conflict(code) ? Protein::kUnclear : Protein::kUntested;
+  if (!finding) return evidence.conflict(code) ? Protein::kConflict : Protein::kUntested;
   const Reading& reading = finding->reading;
-  if (to_lower(reading.display).find("subclonal") != std::string::npos) return Protein::kUnclear;
+  if (to_lower(reading.display).find("subclonal") != std::string::npos) return Protein::kSubclonal;
   if (reading.value == "positive") return Protein::kIntact;
   if (reading.value == "negative") return Protein::kLost;
-  return reading.value == "pending" ? Protein::kPending : Protein::kUnclear;
+  return reading.value == "pending" ? Protein::kPending : Protein::kEquivocal;
 }
 
 Msi read_msi(const Evidence& evidence, MsiLow low) {

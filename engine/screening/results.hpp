@@ -19,8 +19,13 @@ constexpr auto names_of(Cancer /*tag*/) {
   return names("colorectal", "endometrial", "other");
 }
 
-// kUnclear is equivocal, subclonal or in conflict.
-enum class Protein { kUntested, kPending, kIntact, kLost, kUnclear };
+enum class Protein { kUntested, kPending, kIntact, kLost, kEquivocal, kSubclonal, kConflict };
+constexpr auto names_of(Protein /*tag*/) {
+  return names("untested", "pending", "intact", "lost", "equivocal", "subclonally lost", "in conflict");
+}
+constexpr bool is_unclear(Protein protein) {
+  return protein > Protein::kLost;
+}
 
 // MSI-L is kLow only where the settings do not count it as one of its neighbours.
 enum class Msi { kUntested, kPending, kIndeterminate, kStable, kLow, kHigh, kConflict };

@@ -89,7 +89,7 @@ std::vector<std::string> abnormal_results(const Results& results) {
     if (results.proteins.at(i) == Protein::kLost) {
       found.push_back(fmt::format("{} lost", terminology::kRepairStains.at(i)));
     }
-    if (results.proteins.at(i) == Protein::kUnclear) {
+    if (is_unclear(results.proteins.at(i))) {
       found.push_back(fmt::format("{} unclear", terminology::kRepairStains.at(i)));
     }
   }

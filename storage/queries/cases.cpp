@@ -32,6 +32,14 @@ constexpr std::string_view kHasName = R"(
       SELECT string_agg('''' || word || '''' || CASE WHEN length(word) < 3 THEN '' ELSE ':*' END, ' & ')::tsquery
       FROM unnest(tsvector_to_array(name_words(?))) word))";
 
+// The cases of a rare name are fetched and sorted. Those of a common one are met soon enough by reading every
+// case in order. The planner cannot tell which a name is.
+bool is_common_name(Session& session, const std::string& name) {
+  constexpr int kMostSorted = 5000;
+  Statement statement("SELECT FROM cases WHERE");
+  return !session.query(statement.add(kHasName, {name}).add("OFFSET ? LIMIT 1", {kMostSorted})).empty();
+}
+
 }  // namespace
 
 std::vector<CaseRef> find_cases(Session& session, const std::string& accession, const std::string& laboratory,
@@ -95,8 +103,11 @@ Rows search_cases(Session& session, const CaseSearch& search, const Page& page) 
     }
   }
   if (!search.name.empty()) {
-    // Sorted by an expression, or the planner might read every case in order, looking for a rare name.
-    add_branch(statement.add("UNION"), kHasName, {fold_case(search.name)}, "accession || ''");
+    // In each way an expression hides the other's index from the planner.
+    const std::string name = fold_case(search.name);
+    is_common_name(session, name)
+        ? add_branch(statement.add("UNION"), fmt::format("coalesce({}, false)", kHasName), {name})
+        : add_branch(statement.add("UNION"), kHasName, {name}, "accession || ''");
   }
   return with_patient_columns(
       session.query(statement.add(") found ORDER BY accession, laboratory LIMIT ?", {page.fetched()})));

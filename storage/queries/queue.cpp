@@ -41,7 +41,7 @@ Rows list_queue(Session& session, const QueueFilter& filter, const Settings& set
       SELECT accession, part, state, next_action, claimed_by, due_at, overdue, waiting_days,
              concat_ws(', ', CASE WHEN overdue THEN 'overdue' END,
                        CASE WHEN age < ? THEN 'aged ' || age END,
-                       'MSI-H probability from ' || round(100 * probability) || '%',
+                       'chance of MSI-H at least ' || round(100 * probability) || '%',
                        'waiting ' || floor(waiting_days) || CASE floor(waiting_days) WHEN 1 THEN ' day' ELSE ' days' END) AS rank_reason,
              reason, cancer, split_part(patient_key, '|', 1) AS patient_id, patient, age AS patient_age, probability,
              dated_at AS collected_at, enrolled_at, screened_at, closed_at, laboratory,
@@ -49,7 +49,10 @@ Rows list_queue(Session& session, const QueueFilter& filter, const Settings& set
              (SELECT version FROM cases c WHERE (c.accession, c.laboratory, c.test) = (triage.accession, triage.laboratory, false)),
              case_id AS _case_id, patient_key AS _patient_key,)",
                       {triage::kYoungAge});
-  const char* order = filter.status == Status::kOpen ? "ranked_at" : "dated_at";
+  // A later step can be overdue in an entry that is younger than the rest, so those are put a century back.
+  const char* order = filter.status == Status::kOpen
+                          ? "CASE WHEN overdue THEN ranked_at - interval '100 years' ELSE ranked_at END"
+                          : "dated_at";
   add_entries(statement.add(fmt::format("json_build_array({}, case_id, part)::text AS cursor", order)),
               settings);
   statement.add("AND").add(kStatusConditions.at(static_cast<std::size_t>(filter.status)));

@@ -30,4 +30,14 @@ bool mark_seen(Session& session, const CaseKey& key, int version) {
               .empty();
 }
 
+bool mark_unseen(Session& session, const CaseKey& key, int version, bool needs_look) {
+  return !session
+              .query(R"(
+      UPDATE cases c SET seen_version = NULL,
+        needs_look_at = (SELECT issued_at FROM reports r WHERE (r.case_id, r.version) = (c.id, c.version) AND $5)
+      WHERE (accession, laboratory, test, version) = ($1, $2, $3, $4) RETURNING true)",
+                     {key.accession, key.laboratory, key.test, version, needs_look})
+              .empty();
+}
+
 }  // namespace reflexd::storage

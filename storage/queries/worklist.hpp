@@ -13,5 +13,6 @@ Rows list_worklist(Session& session, const std::string& laboratory, bool needs_l
 
 // False if that is no longer the case's current version.
 bool mark_seen(Session& session, const CaseKey& key, int version);
+bool mark_unseen(Session& session, const CaseKey& key, int version, bool needs_look);
 
 }  // namespace reflexd::storage

@@ -34,18 +34,23 @@ Result<Response> list_worklist(Call& call) {
                                paged(call, "worklist", storage::with_patient_columns(std::move(rows)), page));
 }
 
-Result<Response> mark_seen(Call& call) {
+bool set_seen(storage::Session& session, const storage::CaseRef& found, bool seen) {
+  if (seen) return storage::mark_seen(session, found.key, found.version);
+  const Report report = report_from_json(storage::report_body(session, found.id, found.version).value());
+  return storage::mark_unseen(session, found.key, found.version, !reasons_to_look(report).empty());
+}
+
+Result<Response> mark(Call& call, bool seen) {
   REFLEXD_TRY(const json::Document body, call.json_body());
   REFLEXD_TRY(const storage::CaseRef found, find_case(call));
   if (!body["version"].integer()) {
     return fail(Fault::kMissing, "version", "give the number of the version that you saw");
   }
   REFLEXD_CHECK(call.database().transaction([&]() -> Result<> {
-    if (body["version"].integer() != found.version ||
-        !storage::mark_seen(call.database(), found.key, found.version)) {
+    if (body["version"].integer() != found.version || !set_seen(call.database(), found, seen)) {
       return fail(Fault::kConflict, found.key.accession, "the case has changed; look at it again");
     }
-    call.audit(record_about(found, "case.seen", found.version));
+    call.audit(record_about(found, seen ? "case.seen" : "case.unseen", found.version));
     return {};
   }));
   return json_response("{}");
@@ -56,7 +61,10 @@ Result<Response> mark_seen(Call& call) {
 Routes worklist_routes() {
   return {
       {"GET", "/api/worklist", Permission::kSearchCases, list_worklist, "needs_look format limit after"},
-      {"POST", "/api/cases/{accession}/seen", Permission::kEditCases, mark_seen},
+      {"POST", "/api/cases/{accession}/seen", Permission::kEditCases,
+       [](Call& call) { return mark(call, true); }},
+      {"POST", "/api/cases/{accession}/unseen", Permission::kEditCases,
+       [](Call& call) { return mark(call, false); }},
   };
 }
 

@@ -188,8 +188,9 @@ void describe_sample(Suggestion& suggestion, const OriginModel& model, const Pro
       fmt::format("{} genes used, {} of them not detected; {} of the {} on the model's panel", measured,
                   std::ranges::count(profile.levels, kUndetected),
                   std::ranges::count_if(pick(profile.levels, panel), is_measured), panel.size())};
-  if (profile.rin) evidence.push_back(fmt::format("RIN {}", *profile.rin));
-  if (profile.rna_concentration) evidence.push_back(fmt::format("RNA {} ng/uL", *profile.rna_concentration));
+  if (profile.rin) evidence.push_back(fmt::format("RIN {}, which passes", *profile.rin));
+  if (profile.rna_concentration)
+    evidence.push_back(fmt::format("RNA {} ng/uL, which passes", *profile.rna_concentration));
   suggestion.evidence.insert(suggestion.evidence.begin(), evidence.begin(), evidence.end());
   suggestion.details.push_back({"genes", json::to_json(measured)});
 
@@ -209,8 +210,10 @@ void describe_site(Suggestion& suggestion, const OriginModel& model, const Profi
   const std::vector<std::string> tissues = pick(model.classes, hosts);
   suggestion.details.push_back(list_detail("allowed_for", tissues));
   if (!tissues.empty()) {
-    suggestion.evidence.push_back(
-        fmt::format("Allowed for {} in the sample", to_lower(join(tissues, " or "))));
+    const std::string named = to_lower(join(tissues, " or "));
+    suggestion.evidence.push_back(fmt::format(
+        "Allowed for {} in the sample{}", named,
+        named.find("spleen") == std::string::npos ? "" : "; spleen stands for any lymphoid tissue"));
     return;
   }
   suggestion.caveats.push_back(fmt::format(

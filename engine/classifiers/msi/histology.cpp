@@ -118,8 +118,9 @@ class HistologyModel final : public training::FindingsClassifier {
       if (feature.truth == Truth::kNo) not_scoring.emplace_back(feature.absent);
       if (feature.truth == Truth::kUnknown) suggestion.missing.emplace_back(feature.code);
     }
-    if (!scoring.empty()) suggestion.evidence.push_back("Raised by " + join(scoring, ", ") + ".");
-    if (!not_scoring.empty()) suggestion.evidence.push_back("Not raised by " + join(not_scoring, ", ") + ".");
+    if (!scoring.empty()) suggestion.evidence.push_back("Points towards MSI-H: " + join(scoring, ", ") + ".");
+    if (!not_scoring.empty())
+      suggestion.evidence.push_back("Adds nothing to the score: " + join(not_scoring, ", ") + ".");
     return suggestion;
   }
 

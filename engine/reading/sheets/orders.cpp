@@ -110,7 +110,15 @@ Result<> OrderBook::open(const TableRow& row, std::string_view accession, std::s
   current_ = entry->second;
   if (!is_new) return {};
 
-  REFLEXD_TRY(Order order, read_order(row));
+  Result<Order> read = read_order(row);
+  if (!read) {
+    // A fault of any other kind is the whole file's, such as an order of dates that nobody has given.
+    if (read.error().fault != Fault::kInvalid) return fail(read.error());
+    left_out_.try_emplace(to_upper(accession), read.error());
+    read.error().cause += fmt::format(", so case {} is left out", abbreviate(accession));
+    submission_.errors.push_back(std::move(read.error()));
+  }
+  Order order = std::move(read).value_or(Order{});
   order.accession = accession;
   if (!identifier.empty()) order.specimens.push_back({.identifiers = {identifier}, .where = order.where});
   submission_.orders.push_back(std::move(order));
@@ -127,7 +135,12 @@ void OrderBook::add(Result<Observation> result) {
   order.observations.push_back(std::move(*result));
 }
 
-Submission OrderBook::take() {
+// The rest of such a case goes too, since the row that was lost may hold its one abnormal result.
+Result<Submission> OrderBook::take() {
+  if (left_out_.empty()) return std::move(submission_);
+  std::erase_if(submission_.orders,
+                [&](const Order& order) { return left_out_.contains(to_upper(order.accession)); });
+  if (submission_.orders.empty()) return fail(left_out_.begin()->second);
   return std::move(submission_);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,7 +35,8 @@ class OrderBook {
   // Spares a long sheet the copies that a growing list leaves behind.
   void expect_orders(std::size_t count) { submission_.orders.reserve(count); }
 
-  Submission take();
+  // Without the cases whose patient or date could not be read. It fails if that leaves none.
+  Result<Submission> take();
 
  private:
   Result<Order> read_order(const TableRow& row) const;
@@ -47,6 +49,7 @@ class OrderBook {
   std::optional<DateOrder> date_order_;
   Submission submission_;
   std::unordered_map<std::string, std::size_t> orders_;
+  std::map<std::string, Error> left_out_;  // by accession in capitals
   std::size_t current_ = 0;
 };
 

@@ -50,9 +50,9 @@ Result<Submission> read_wells(const Table& table, const Options& options) {
     REFLEXD_CHECK(book.open(plate.results.rows[well.row], well.sample));
   }
   for (Error& warning : plate.warnings) book.warn(std::move(warning));
-  Submission submission = book.take();
+  REFLEXD_TRY(Submission submission, book.take());
   for (Order& order : submission.orders) order.service.text = kPlateSection;
-  submission.errors = std::move(plate.errors);
+  std::ranges::move(plate.errors, std::back_inserter(submission.errors));
   return submission;
 }
 

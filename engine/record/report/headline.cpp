@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/case/terminology/terminology.hpp"
 #include "engine/record/report/finding_text.hpp"
 
 namespace reflexd {
@@ -14,9 +15,8 @@ std::vector<std::string> lines_by_part(const Report& report, const Describe& des
   std::vector<std::string> lines;
   for (const PartReport& part : report.parts) {
     describe(part, [&](const std::string& line) {
-      if (!line.empty()) {
-        lines.push_back(report.parts.size() == 1 ? line : fmt::format("{}: {}", part.part, line));
-      }
+      std::string labelled = report.parts.size() == 1 ? line : fmt::format("{}: {}", part.part, line);
+      if (!line.empty() && std::ranges::count(lines, labelled) == 0) lines.push_back(std::move(labelled));
     });
   }
   return lines;
@@ -26,16 +26,20 @@ bool doubts_diagnosis(const Suggestion& suggestion) {
   return std::ranges::count(suggestion.details, Detail{"fits_diagnosis", R"("no")"}) > 0;
 }
 
+std::string with_method(const Suggestion& suggestion) {
+  return fmt::format("{}: {}", suggestion.model.title, suggestion.summary);
+}
+
 }  // namespace
 
 std::vector<std::string> reasons_to_look(const Report& report) {
   return lines_by_part(report, [](const PartReport& part, const auto& add) {
     for (const Conflict& conflict : part.conflicts) {
-      add(fmt::format("The results for {} disagree", conflict.code));
+      add(fmt::format("The results for {} disagree", terminology::label(conflict.code)));
     }
     for (const Suggestion& suggestion : part.suggestions) {
       if (doubts_diagnosis(suggestion)) add("The stains do not fit the diagnosis");
-      if (suggestion.status == SuggestionStatus::kFailedQc) add(suggestion.summary);
+      if (suggestion.status == SuggestionStatus::kFailedQc) add(with_method(suggestion));
     }
   });
 }
@@ -50,7 +54,7 @@ std::vector<std::string> specimen_lines(const Report& report) {
 std::vector<std::string> suggestion_lines(const Report& report) {
   return lines_by_part(report, [](const PartReport& part, const auto& add) {
     for (const Suggestion& suggestion : part.suggestions) {
-      if (suggestion.status == SuggestionStatus::kOk) add(suggestion.summary);
+      if (suggestion.status == SuggestionStatus::kOk) add(with_method(suggestion));
     }
     if (part.triage) {
       add("Screening: " +

@@ -58,6 +58,12 @@ def test_the_young_and_the_likely_come_first_until_another_is_overdue(daemon):
     assert totals == {"open": 3, "overdue": 1, "unclaimed": 3, "states": {"needs-screen": 3}} | other_lists
 
 
+def test_an_overdue_step_comes_first_however_young_its_entry(daemon):
+    daemon.send(oru("OLDER", COLON), oru("LATE", COLON), oru("NEWEST", COLON))
+    sql(daemon.db, "UPDATE triage SET step_at = now() - interval '15 days' WHERE accession = 'LATE'")
+    assert queue(daemon, "limit=1") == ["LATE", "OLDER", "NEWEST"]
+
+
 @pytest.mark.parametrize("verb", ["claim", "waive"])
 def test_only_one_of_many_people_takes_or_closes_an_entry(shared_daemon, start_daemon, verb):
     other = start_daemon(db=shared_daemon.db, token=shared_daemon.token)

@@ -20,6 +20,11 @@ def test_a_doubted_diagnosis_needs_a_look_until_that_version_is_seen(daemon):
     assert daemon.request("POST", "/api/cases/S2/seen", {"version": version - 1}).status == 409
     daemon.post("/api/cases/S2/seen", {"version": version})
     assert [(row["accession"], row["seen"]) for row in daemon.items("/api/worklist")][0] == ("S2", True)
+    daemon.post("/api/cases/S2/unseen", {"version": version})
+    assert daemon.items("/api/worklist?needs_look=true") == [doubted]
+    assert doubted["suggestions"][0].startswith("Immunohistochemical differential: ")
+
+    daemon.post("/api/cases/S2/seen", {"version": version})
     daemon.send(oru("S2", stains(SATB2="negative")))
     assert accessions(daemon, "?needs_look=true") == ["S2"]
 
@@ -34,13 +39,34 @@ def test_a_preview_shows_each_row_and_stores_nothing(daemon):
     assert len(daemon.items("/api/messages")) == 1
 
 
+def test_an_unreadable_age_costs_its_whole_case_and_no_other(daemon):
+    sheet = "Accession,Age,Test,Result\nS1,61,MLH1,intact\ns1,sixty,MSI,MSI-H\nS2,47,CK7,positive\n"
+    preview = daemon.post("/api/messages/preview?filename=a.csv", sheet)
+    assert [case["accession"] for case in preview["cases"]] == ["S2"]
+    assert preview["problems"] == [
+        "line 3, column 'Age': 'sixty' is not an age in years, so case s1 is left out"
+    ]
+    assert daemon.request("POST", "/api/messages?filename=a.csv", sheet).status == 422
+    assert accessions(daemon) == ["S2"]
+
+
+def test_a_common_name_is_found_page_by_page_like_a_rare_one(daemon):
+    rows = [f"S{n:04},P{n},{'Rare' if n % 1000 == 7 else 'Example'},Ann,positive\n" for n in range(5100)]
+    daemon.post("/api/messages?filename=a.csv", "Accession,MRN,Surname,First name,CK7\n" + "".join(rows))
+    first = daemon.get("/api/cases?q=ann+exam&limit=5")
+    found = [case["accession"] for page in (first, daemon.get(first["next"])) for case in page["items"]]
+    assert found == [f"S{n:04}" for n in range(11) if n != 7]
+    assert [case["accession"] for case in daemon.items("/api/cases?q=rare")] == [f"S{n}007" for n in range(6)]
+
+
 def test_the_worklist_and_previews_in_a_browser(browser, daemon, scratch):
     daemon.send(oru("S1", COLON))
     browser.enter(daemon)
     browser.go("worklist", "Worklist")
     browser.see("Ascending colon")
     browser.click("Mark as seen")
-    browser.see("Seen")
+    browser.click("Undo")
+    browser.see("Mark as seen")
 
     browser.go("upload", "Upload")
     browser.type("A report or", "Cecum, biopsy: Adenocarcinoma. MSH2 and MSH6 are lost.")

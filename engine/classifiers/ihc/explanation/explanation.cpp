@@ -132,14 +132,16 @@ Suggestion too_few_stains(const Differential& differential) {
   std::vector<std::size_t> wanted = workup.undecided;
   std::erase_if(wanted,
                 [&](std::size_t stain) { return !differential.knowledge.stains[stain].shows_lineage(); });
+  const std::size_t undecided = wanted.size();
   for (const Advice& next : advice) {
     if (count + wanted.size() < kFewestStains) wanted.push_back(next.stain);
   }
   Suggestion suggestion{.status = SuggestionStatus::kIncomplete};
   std::vector<std::string> stains;
   for (const std::size_t stain : wanted) {
-    stains.push_back(knowledge.stains[stain].name);
-    suggestion.missing.push_back(std::string(codes::kStainPrefix) + stains.back());
+    const std::string& name = knowledge.stains[stain].name;
+    stains.push_back(stains.size() < undecided ? "a clear result for " + name : name);
+    suggestion.missing.push_back(std::string(codes::kStainPrefix) + name);
   }
   suggestion.summary =
       fmt::format("A differential needs {} diagnostic stains and has {}", kFewestStains, count);

@@ -38,7 +38,7 @@ export function patientFacts(report) {
     ["Sex", patient.sex && words(patient.sex)],
     ["Age at collection", patient.age],
     ["Collected", day(collected)],
-    ["Reported", moment(issued)],
+    ["Last changed", moment(issued)],
     ["Laboratory", laboratory],
   ]);
 }

@@ -95,7 +95,7 @@ export function suggestionCard(suggestion, missingItem = (code) => badge(labelOf
       h("p", "lead", summary),
       chart(suggestion),
       steps && treePath(steps),
-      missing && h("div", "missing", h("h3", "", "Missing"), missing.map(missingItem)),
+      missing && h("div", "missing", h("h3", "", "Still needed"), missing.map(missingItem)),
       nextStains(suggestion),
       reasons.length > 0 && h("div", "", h("h3", "", "Why"), bullets(reasons)),
       caveats && h("div", "muted", h("h3", "", "Limits"), bullets(caveats)),

@@ -67,6 +67,7 @@ export async function uploadPage() {
       padded(h("b", "", `${file.name}: ${count(cases.size, "case")}`)),
       table(COLUMNS, messages, "The file holds no message."),
     );
+    result.scrollIntoView({ block: "nearest" });
     const problems = messages.flatMap((message) => message.problems);
     // What was said about one file must not pass to the next, unless that is the same file, put right.
     if (!problems.some((error) => complainBeside(element, fields, errorIn({ error })))) element.reset();
@@ -85,11 +86,7 @@ export async function uploadPage() {
   );
   return [
     heading("Upload", "An instrument's file or a sheet is stored and classified like any message"),
-    h(
-      "div",
-      "split narrow-first",
-      h("div", "stack", card("File", null, padded(fileForm)), mayPreview && pasteCard(result)),
-      card("Outcome", null, result),
-    ),
+    h("div", "halves", card("File", null, padded(fileForm)), mayPreview && pasteCard(result)),
+    card("Outcome", null, result),
   ];
 }

@@ -5,7 +5,7 @@ import { address, list, may, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { actionButton } from "../lib/forms.js";
-import { badge, card, heading, twoLines } from "../lib/layout.js";
+import { badge, buttons, card, heading, twoLines } from "../lib/layout.js";
 import { caseLink } from "../lib/navigation.js";
 import { table } from "../lib/table.js";
 
@@ -16,12 +16,15 @@ const lines = (texts) => texts.map((text) => h("div", "", text));
 
 /** @param {WorklistRow} row */
 function seenButton({ accession, laboratory, version, seen }) {
-  if (seen) return badge("Seen", "good");
-  const submit = () =>
-    send("POST", address("/api/cases/{accession}/seen", { accession, laboratory }), { version });
-  return (
-    may("edit-cases") && actionButton("Mark as seen", { submit, done: `${accession} is marked as seen.` })
-  );
+  /** @type {(label: string, verb: string, done: string) => HTMLElement | false} */
+  const mark = (label, verb, done) => {
+    const target = address("/api/cases/{accession}/{verb}", { accession, verb, laboratory });
+    const submit = () => send("POST", target, { version });
+    return may("edit-cases") && actionButton(label, { submit, done: `${accession} ${done}.` });
+  };
+  return seen
+    ? buttons(badge("Seen", "good"), mark("Undo", "unseen", "is no longer marked as seen"))
+    : mark("Mark as seen", "seen", "is marked as seen");
 }
 
 /** @type {import("../lib/table.js").Column<WorklistRow>[]} */
@@ -31,7 +34,7 @@ const COLUMNS = [
   ["Specimen", (row) => lines(row.specimens)],
   [
     "Suggestion",
-    (row) => [[...new Set(row.reasons)].map((why) => h("div", "", h("b", "", why))), lines(row.suggestions)],
+    (row) => [row.reasons.map((why) => h("div", "", h("b", "", why))), lines(row.suggestions)],
   ],
   ["", seenButton, "actions"],
 ];
