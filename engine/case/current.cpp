@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <set>
 #include <span>
 #include <tuple>
 
 #include "engine/base/strings.hpp"
 #include "engine/case/bar_code.hpp"
+#include "engine/case/unclear.hpp"
 
 namespace reflexd {
 namespace {
@@ -201,13 +203,20 @@ bool mends(const Assertion& value, const Assertion& stand_in) {
 void drop_mended(std::vector<const Assertion*>& assertions) {
   if (std::ranges::none_of(assertions, is_stand_in)) return;
   std::map<std::pair<std::string_view, std::string_view>, std::vector<const Assertion*>> by_code_and_block;
-  for (const Assertion* a : assertions) by_code_and_block[{a->code, a->block}].push_back(a);
+  std::set<std::string_view> codes_given;
+  for (const Assertion* a : assertions) {
+    by_code_and_block[{a->code, a->block}].push_back(a);
+    codes_given.insert(a->code);
+  }
   std::erase_if(assertions, [&](const Assertion* a) {
     const auto is_mended_in = [&](std::string_view block) {
       return std::ranges::any_of(by_code_and_block[{a->section, block}],
                                  [&](const Assertion* value) { return mends(*value, *a); });
     };
-    return is_stand_in(a) && (is_mended_in(a->block) || is_mended_in(""));
+    if (!is_stand_in(a)) return false;
+    const bool takes_back_nothing =
+        a->reading.display == unclear::kTakenBack && !codes_given.contains(a->section);
+    return takes_back_nothing || is_mended_in(a->block) || is_mended_in("");
   });
 }
 

@@ -8,7 +8,8 @@ namespace reflexd {
 inline constexpr std::string_view kTumourMark = "NOTE-TUMOUR";
 inline constexpr std::string_view kCalledSeparate = "separate";
 
-// The values of a remark on a possible cancer, besides plain words near the bowel or the uterus.
+// The values of a remark on a possible cancer.
+inline constexpr std::string_view kNearOrgan = "words";       // the bowel or the uterus is named too
 inline constexpr std::string_view kBesideOrgan = "beside";    // no other organ's cancer accounts for it
 inline constexpr std::string_view kOrganUnsaid = "unplaced";  // it counts if the case is of a screened organ
 

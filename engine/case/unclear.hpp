@@ -16,4 +16,13 @@ inline constexpr std::string_view kLostElsewhere = "a protein is lost in cells t
 inline constexpr std::string_view kBloodMethylation = "MLH1 methylation was found in blood or normal tissue";
 inline constexpr std::string_view kLowMethylation = "MLH1 methylation is low or borderline";
 inline constexpr std::string_view kBrafVariant = "BRAF is mutated, but the variant is not named";
+// Marks a doubt whose words are reflexd's own, and not the report's. Only a decision on its message ends a
+// held one.
+inline constexpr std::string_view kOwnWords = "own words";
+inline constexpr std::string_view kHeld = "held";
+
+// Marks the doubt that stands in for a result which was corrected to no value. It counts only if there was
+// one.
+inline constexpr std::string_view kTakenBack = "taken back";
+
 }  // namespace reflexd::unclear

@@ -1,11 +1,27 @@
 #include "engine/reading/context.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/reading/order/remarks.hpp"
+#include "engine/screening/guard/guard.hpp"
 
 namespace reflexd::intake {
+namespace {
+
+constexpr std::size_t kLongestQuoted = 300;
+
+std::string words_about(const Observation& observation) {
+  std::string words = concatenate({words_of(observation.code), ": ", words_of(observation.value)});
+  if (observation.status == ResultStatus::kNoResult) words += " (no result)";
+  if (!observation.interpretation.empty()) words += " (flagged " + words_of(observation.interpretation) + ')';
+  return words;
+}
+
+}  // namespace
 
 Instant OrderContext::message_time() const {
   return submission.sent ? submission.sent->instant : receipt.time;
@@ -57,6 +73,20 @@ void OrderContext::account_for(const Observation& observation, std::string_view 
   // The case drops it once this finding has a later value.
   assertion.section = code;
   explain(observation.where, assertion);
+}
+
+void OrderContext::doubt(const Observation& observation, std::string_view code, std::string_view mark) {
+  text::TextFinding noted{
+      .code = codes::kDoubt,
+      .reading = {.value = std::string(name_of(triage::Objection::kUnplain)), .display = std::string(mark)},
+      .quote = {abbreviate(words_about(observation), kLongestQuoted)}};
+  Assertion& assertion = remark(place_of(observation), std::move(noted), time_of(observation));
+  assertion.section = code;
+  explain(observation.where, assertion);
+}
+
+bool OrderContext::has_screening_result() const {
+  return std::ranges::any_of(found.assertions, terminology::is_screening_result, &Assertion::code);
 }
 
 void OrderContext::notice(std::string part, std::string text, std::string section, Instant time) {

@@ -37,6 +37,10 @@ struct OrderContext {
   // Has the guard account for a coded result, which was read as `value` of `code` unless those are empty.
   void account_for(const Observation& observation, std::string_view answer, std::string_view code = {},
                    std::string_view value = {});
+  // Keeps the screen from closing on that finding until it has a later value. `mark` may be
+  // unclear::kTakenBack.
+  void doubt(const Observation& observation, std::string_view code, std::string_view mark = {});
+  bool has_screening_result() const;
   void notice(std::string part, std::string text, std::string section, Instant time);
 
   // These do nothing unless explanations were asked for.

@@ -15,6 +15,7 @@
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
 #include "engine/reading/order/observations.hpp"
+#include "engine/screening/guard/guard.hpp"
 
 namespace reflexd {
 namespace {
@@ -295,9 +296,19 @@ class Interpreter {
     }
     Case& update = result_.cases[index];
     if (const auto difference = contradiction(update.patient, patient)) {
+      // Either may be the right one, so the first must not close the screen.
+      const Reading doubt{.value = std::string(name_of(triage::Objection::kUnplain)),
+                          .display = std::string(unclear::kOwnWords)};
+      update.assertions.push_back(context.remark(
+          {},
+          {.code = codes::kDoubt,
+           .reading = doubt,
+           .quote = {"its message also gave this accession to another patient, whose results were left out"}},
+          context.message_time()));
       return fail(Fault::kConflict, order.where,
-                  fmt::format("accession {} is also another patient's in this message: {}", context.accession,
-                              *difference));
+                  fmt::format("accession {} is also another patient's in this message ({} differs), so these "
+                              "results are left out",
+                              context.accession, *difference));
     }
     absorb_patient(update, patient, update.patient_time);
     update.naming.add(order.naming);

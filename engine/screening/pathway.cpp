@@ -61,6 +61,25 @@ std::optional<Verdict> irregularity(const Results& results, bool accepts_summary
   return std::nullopt;
 }
 
+Verdict review_of(const Doubt& doubt, const std::string& reason) {
+  switch (doubt.source) {
+    case Doubt::Source::kDocument:
+      return for_review(fmt::format("{}, but a document could not be read: {}", reason, doubt.words),
+                        "Read the document, then record its results or confirm these");
+    case Doubt::Source::kMessage:
+      return for_review(fmt::format("{}, but {}", reason, doubt.words),
+                        "Check whose results these are, then correct or confirm them");
+    case Doubt::Source::kHold:
+      return for_review(fmt::format("{}, but {}", reason, doubt.words),
+                        "Have the held message released or rejected");
+    case Doubt::Source::kReport:
+      break;
+  }
+  return for_review(
+      fmt::format("{}, but the report also says: \"{}\"", reason, abbreviate(doubt.words, kLongestQuote)),
+      "Read the words in doubt, then correct the results or confirm them");
+}
+
 // Empty if the guard has no objection of these kinds.
 std::optional<Verdict> doubted(const Results& results, const std::string& reason,
                                std::initializer_list<Objection> kinds) {
@@ -70,15 +89,9 @@ std::optional<Verdict> doubted(const Results& results, const std::string& reason
   }
   if (doubts.empty()) return std::nullopt;
   const Doubt& gravest = **std::ranges::max_element(doubts, {}, &Doubt::objection);
-  Verdict verdict =
-      gravest.is_document
-          ? for_review(fmt::format("{}, but a document could not be read: {}", reason, gravest.words),
-                       "Read the document, then record its results or confirm these")
-          : for_review(fmt::format("{}, but the report also says: \"{}\"", reason,
-                                   abbreviate(gravest.words, kLongestQuote)),
-                       "Read those words, then correct the results or confirm them");
+  Verdict verdict = review_of(gravest, reason);
   for (const Doubt* doubt : doubts) {
-    if (!doubt->is_document) verdict.unread.push_back(doubt->words);
+    if (doubt->source == Doubt::Source::kReport) verdict.unread.push_back(doubt->words);
   }
   return verdict;
 }

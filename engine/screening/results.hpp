@@ -33,11 +33,17 @@ enum class Msi { kUntested, kPending, kIndeterminate, kStable, kLow, kHigh, kCon
 // BRAF V600E, or MLH1 promoter methylation.
 enum class Marker { kUntested, kPending, kDetected, kNotDetected, kConflict };
 
-// Words that the guard could not account for, or a document that could not be read.
 struct Doubt {
+  enum class Source {
+    kReport,    // words that the guard could not account for
+    kDocument,  // that could not be read
+    kMessage,   // that lost results of this case
+    kHold,
+  };
+
   Objection objection = Objection::kUnplain;
   std::string words;
-  bool is_document = false;
+  Source source = Source::kReport;
 };
 
 // A cancer's findings, reduced to what the rules ask about.

@@ -9,6 +9,7 @@
 #include "engine/base/digest.hpp"
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
+#include "engine/case/unclear.hpp"
 #include "engine/models/gate.hpp"
 #include "engine/screening/pathway.hpp"
 
@@ -180,6 +181,15 @@ bool raises_doubt(const Finding& remark) {
   return is_one_of(remark.code, {codes::kDoubt, codes::kUnreadDocument});
 }
 
+Doubt doubt_of(const Finding& remark) {
+  const auto objection = from_name<Objection>(remark.reading.value);
+  if (!objection) return {Objection::kUnplain, remark.reading.value, Doubt::Source::kDocument};
+  Doubt doubt{*objection, remark.quote.text};
+  if (remark.reading.display == unclear::kOwnWords) doubt.source = Doubt::Source::kMessage;
+  if (remark.reading.display == unclear::kHeld) doubt.source = Doubt::Source::kHold;
+  return doubt;
+}
+
 // Where the results put the cancer, once what the confirmations cover is set aside.
 std::optional<Verdict> verdict_given(const Workup& workup, Results results, std::span<const Action> actions,
                                      const Settings& settings) {
@@ -188,10 +198,10 @@ std::optional<Verdict> verdict_given(const Workup& workup, Results results, std:
         actions, [&](const Action& a) { return a.verb == Verb::kConfirm && covers(a, digest); });
   };
   for (const Finding& remark : workup.remarks) {
-    if (!raises_doubt(remark) || is_confirmed(remark.instance)) continue;
-    const auto objection = from_name<Objection>(remark.reading.value);
-    results.doubts.push_back({objection.value_or(Objection::kUnplain),
-                              objection ? remark.quote.text : remark.reading.value, !objection});
+    if (!raises_doubt(remark)) continue;
+    Doubt doubt = doubt_of(remark);
+    if (doubt.source == Doubt::Source::kHold || !is_confirmed(remark.instance))
+      results.doubts.push_back(std::move(doubt));
   }
   if (!actions.empty() && is_confirmed(short_digest(results.unclear))) results.unclear.clear();
   if (!actions.empty() && is_confirmed(digest_of_results(workup.evidence))) results.from_text = false;

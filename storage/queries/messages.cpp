@@ -3,6 +3,13 @@
 namespace reflexd::storage {
 namespace {
 
+// A sheet can be held for one case and have lost another. Its errors then come first among its problems.
+constexpr std::string_view kHasErrors =
+    "(outcome IN ('error', 'refused') OR (outcome = 'held' AND problems[1] NOT LIKE '%held for review: %'))";
+
+}  // namespace
+namespace {
+
 std::vector<std::string> first_column(const Rows& rows) {
   std::vector<std::string> texts;
   for (const Row& row : rows) texts.push_back(row.text(0));
@@ -17,8 +24,8 @@ Rows list_messages(Session& session, const MessageFilter& filter, const Page& pa
              to_json(accessions) AS accessions, to_json(problems) AS problems, bytes,
              decision, decided_by, decided_at, reason,
              (SELECT resolved_at FROM resolved_messages WHERE message_id = m.id),
-             to_json(array(SELECT accession FROM holds WHERE message_id = m.id AND decision IS NULL ORDER BY 1)) AS held,
-             m.id AS cursor
+             to_json(array(SELECT accession FROM holds WHERE message_id = m.id AND decision IS NULL ORDER BY 1)) AS held,)");
+  statement.add(kHasErrors).add(R"(AS has_errors, m.id AS cursor
       FROM messages m LEFT JOIN LATERAL (SELECT * FROM holds WHERE message_id = m.id
                                          ORDER BY decided_at DESC NULLS FIRST LIMIT 1) latest ON true
       WHERE true)");
@@ -26,9 +33,9 @@ Rows list_messages(Session& session, const MessageFilter& filter, const Page& pa
     statement.add("AND m.id = ANY (array(SELECT message_id FROM holds WHERE decision IS NULL))");
   }
   if (filter.unresolved) {
-    statement.add(
-        "AND outcome IN ('error', 'refused') AND NOT EXISTS (SELECT FROM resolved_messages WHERE message_id "
-        "= m.id)");
+    statement.add("AND")
+        .add(kHasErrors)
+        .add("AND NOT EXISTS (SELECT FROM resolved_messages WHERE message_id = m.id)");
   }
   return session.query(
       statement.and_if("laboratory = ?", filter.laboratory)
@@ -78,12 +85,9 @@ std::map<std::string, Hold> holds_of(Session& session, const std::string& messag
 }
 
 bool resolve_message(Session& session, const std::string& id, const std::string& actor) {
-  return !session
-              .query(R"(
-      INSERT INTO resolved_messages SELECT id, $2 FROM messages WHERE id = $1 AND outcome IN ('error', 'refused')
-      ON CONFLICT DO NOTHING RETURNING true)",
-                     {id, actor})
-              .empty();
+  Statement statement("INSERT INTO resolved_messages SELECT id, ? FROM messages WHERE id = ? AND",
+                      {actor, id});
+  return !session.query(statement.add(kHasErrors).add("ON CONFLICT DO NOTHING RETURNING true")).empty();
 }
 
 bool was_purged_since(Session& session, const CaseKey& key, const std::string& message_id) {

@@ -11,7 +11,7 @@ void exercise(std::string_view input) {
   if (!is_utf8(input)) return;
   const std::array passages{text::Passage{.text = input}};
   const text::ReportReading reading = text::read_report(passages);
-  for (const text::TextFinding& remark : intake::remarks_on(reading, "S27-1")) {
+  for (const text::TextFinding& remark : intake::remarks_on(reading, "S27-1", true)) {
     require(is_utf8(remark.quote.text), "the guard quotes whole characters");
   }
   for (const text::TextFinding& finding : reading.findings) {

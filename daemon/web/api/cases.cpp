@@ -58,6 +58,10 @@ Result<Response> search_cases(Call& call) {
   storage::CaseSearch search{call.laboratory(), call.in_query("test") == "true", either, {}, either};
   if (!patient.empty()) {
     search.patient_keys = storage::keys_of_patient(call.database(), call.laboratory(), patient, std::nullopt);
+    if (search.patient_keys->empty() && to_upper(patient) != patient) {
+      search.patient_keys =
+          storage::keys_of_patient(call.database(), call.laboratory(), to_upper(patient), std::nullopt);
+    }
   }
   return audited_list_response(
       call, paged(call, "cases", storage::search_cases(call.database(), search, page), page));

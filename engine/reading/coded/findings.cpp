@@ -96,6 +96,11 @@ std::string ambiguity_of(const Observation& observation, const Question& questio
       words, question.code);
 }
 
+bool is_flagged_abnormal(const Observation& observation) {
+  return std::ranges::any_of(observation.interpretation.codings,
+                             [](const Coding& flag) { return is_one_of(flag.code, {"A", "AA"}); });
+}
+
 // Its value, or else its flag. The flag N means normal, whereas the answer N means no.
 const Concept& answer_in(const Observation& observation) {
   const Concept& flag = observation.interpretation;
@@ -115,6 +120,8 @@ void FindingReader::read(const Observation& observation, Question question) {
     context_.account_for(observation, words_of(observation.value));
   } else if (observation.status == ResultStatus::kNoResult) {
     context_.explain(observation.where, "ignored: its status says that there is no result");
+    if (terminology::is_screening_result(question.code))
+      context_.doubt(observation, question.code, unclear::kTakenBack);
   } else if (question.aspect == Aspect::kBehaviour) {
     read_behaviour(observation);
   } else if (observation.status == ResultStatus::kDeleted ||
@@ -191,6 +198,8 @@ void FindingReader::read_value_of(const Observation& observation, Question quest
       context_.explain(observation.where, fmt::format("ignored: it gives no value for {}", question.code));
       if (terminology::is_screening_result(question.code)) {
         context_.account_for(observation, sent.words, question.code);
+        if (observation.status == ResultStatus::kCorrected)
+          context_.doubt(observation, question.code, unclear::kTakenBack);
       }
       return;
     case Outcome::kOtherTest:
@@ -223,12 +232,16 @@ void FindingReader::record(const Observation& observation, Question question, Se
   }
   if (assertion.standing == Standing::kConfirmed) assertion.standing = Standing::kFinal;
   context_.explain(observation.where, assertion);
+  if (outcome != Outcome::kRead || !terminology::is_screening_result(assertion.code)) return;
+  const std::string code = assertion.code;
+  const std::string value = assertion.reading.value;
   // One word or number cannot be qualified.
-  const bool is_phrase = trim(sent.words).find_first_of(" (/,") != std::string_view::npos;
-  if (is_phrase && outcome == Outcome::kRead && terminology::is_screening_result(assertion.code)) {
-    context_.account_for(observation, sent.words, std::string(assertion.code),
-                         std::string(assertion.reading.value));
+  if (trim(sent.words).find_first_of(" (/,") != std::string_view::npos) {
+    context_.account_for(observation, sent.words, code, value);
   }
+  const bool is_normal =
+      value == "MSS" || (value == "positive" && terminology::is_mismatch_repair_stain(code));
+  if (is_normal && is_flagged_abnormal(observation)) context_.doubt(observation, code);
 }
 
 void FindingReader::refuse(const Observation& observation, std::string code, Error error) {

@@ -183,7 +183,8 @@ void Narrative::read_together(const std::vector<Piece>& pieces) {
     context_.kind = ReportKind::kTissue;
   }
 
-  for (text::TextFinding& remark : remarks_on(reading, context_.accession)) {
+  const bool is_tissue = context_.kind == ReportKind::kTissue || context_.has_screening_result();
+  for (text::TextFinding& remark : remarks_on(reading, context_.accession, is_tissue)) {
     if (context_.kind != ReportKind::kTissue && remark.code == codes::kPossibleCancer) continue;
     const Gathered& gathered = *pieces[remark.passage].gathered;
     Place about{remark.part, ""};

@@ -11,6 +11,7 @@
 #include "engine/reading/coded/findings.hpp"
 #include "engine/reading/coded/synoptic.hpp"
 #include "engine/reading/coded/variants.hpp"
+#include "engine/reading/order/circumstances.hpp"
 #include "engine/reading/order/narrative.hpp"
 #include "engine/reading/recognition.hpp"
 #include "engine/screening/guard/guard.hpp"
@@ -63,6 +64,7 @@ class ObservationReader {
     variants_.finish();
     if (!narrative_.empty()) narrative_.read();
     note_unread_documents();
+    check_circumstances(context_);
     if (context_.kind == ReportKind::kTissue) describe_specimens();
     synoptic_.finish();
   }

@@ -9,10 +9,11 @@
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/tumour_marks.hpp"
+#include "engine/models/icdo.hpp"
 #include "engine/reading/order/signs.hpp"
 #include "engine/reading/text/layout/standard_text.hpp"
 #include "engine/reading/text/roles/statements.hpp"
-#include "engine/screening/guard/guard.hpp"
+#include "engine/screening/guard/premises.hpp"
 
 namespace reflexd::intake {
 namespace {
@@ -56,16 +57,20 @@ TextFinding doubt(Objection objection, std::string_view words) {
           .quote = {abbreviate(words, kLongestRemark)}};
 }
 
-void add_doubts(const text::ReportReading& reading, std::vector<TextFinding>& remarks) {
+std::vector<triage::Statement> statements_of(const text::ReportReading& reading) {
   std::vector<triage::Statement> statements;
   std::ranges::transform(reading.statements, std::back_inserter(statements),
                          &text::PlacedStatement::statement);
+  return statements;
+}
+
+void add_doubts(const text::ReportReading& reading, std::vector<TextFinding>& remarks) {
   std::vector<const TextFinding*> results;
   for (const TextFinding& finding : reading.findings) {
     if (terminology::is_screening_result(finding.code)) results.push_back(&finding);
   }
   std::array<std::size_t, names_of(Objection{}).size()> counts{};
-  for (const auto& [index, raised] : triage::guard(statements)) {
+  for (const auto& [index, raised] : triage::guard(statements_of(reading))) {
     const text::PlacedStatement& placed = reading.statements[index];
     const std::string_view words = placed.statement.text;
     Reader reader;
@@ -84,6 +89,22 @@ void add_doubts(const text::ReportReading& reading, std::vector<TextFinding>& re
     TextFinding& remark = remarks.emplace_back(doubt(*objection, words));
     remark.passage = placed.passage;
     remark.part = placed.part;
+  }
+}
+
+void add_doubted_premises(const text::ReportReading& reading, std::vector<TextFinding>& remarks) {
+  std::set<std::string_view> carcinomas;
+  for (const TextFinding& finding : reading.findings) {
+    if (finding.code == codes::kHistology && icdo::is_carcinoma(finding.reading.value) == Truth::kYes) {
+      carcinomas.insert(finding.part);
+    }
+  }
+  const std::vector<triage::Objected> objections =
+      triage::doubted_premises(statements_of(reading), carcinomas.size());
+  for (const auto& [index, objection] :
+       std::span(objections).first(std::min(objections.size(), kMostRemarks))) {
+    const text::PlacedStatement& placed = reading.statements[index];
+    remarks.emplace_back(doubt(objection, placed.statement.text)).passage = placed.passage;
   }
 }
 
@@ -113,14 +134,21 @@ void add_sources(const text::ReportReading& reading, std::string_view accession,
 
 }  // namespace
 
-std::vector<TextFinding> remarks_on(const text::ReportReading& reading, std::string_view accession) {
+std::vector<TextFinding> remarks_on(const text::ReportReading& reading, std::string_view accession,
+                                    bool is_tissue) {
   std::vector<TextFinding> remarks;
   add_doubts(reading, remarks);
+  // Any laboratory's results can be entered in error.
+  const auto is_screening = [](const TextFinding& finding) {
+    return terminology::is_screening_result(finding.code);
+  };
+  if (is_tissue || std::ranges::any_of(reading.findings, is_screening))
+    add_doubted_premises(reading, remarks);
   if (const auto& cancer = reading.possible_cancer) {
     remarks.push_back(
         {.passage = cancer->passage,
          .code = codes::kPossibleCancer,
-         .reading = {.value = std::string(reading.is_cancer_beside_organ ? kBesideOrgan : "words")},
+         .reading = {.value = std::string(reading.is_cancer_beside_organ ? kBesideOrgan : kNearOrgan)},
          .quote = {cancer->text}});
   }
   add_signs(reading, remarks);
@@ -143,6 +171,13 @@ std::optional<TextFinding> remark_on_answer(std::string_view question, std::stri
     if (objection > worst) gravest = doubt(*(worst = objection), statements[index].text);
   }
   return gravest;
+}
+
+std::optional<TextFinding> remark_on_circumstance(std::string_view question, std::string_view answer) {
+  const std::string words = concatenate({question, ": ", answer});
+  const triage::Statement statement{words};
+  const std::vector<triage::Objected> objections = triage::doubted_premises({&statement, 1}, 1);
+  return objections.empty() ? std::nullopt : std::optional(doubt(objections.front().objection, words));
 }
 
 std::string remark_instance(const TextFinding& remark) {

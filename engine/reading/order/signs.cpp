@@ -25,7 +25,9 @@ const RE2& pattern_of_sign(std::string_view sign) {
   static const auto patterns = [] {
     std::map<std::string_view, std::string> joined;
     for (const TsvRow& row : shipped_tsv("reading/order/signs.tsv", {"sign", "pattern", "example"})) {
-      joined[row[0]].append(joined[row[0]].empty() ? "(?i)" : "|").append(row[1]);
+      for (const std::string_view name : split(row[0], ' ')) {
+        joined[name].append(joined[name].empty() ? "(?i)" : "|").append(row[1]);
+      }
     }
     std::map<std::string_view, std::unique_ptr<RE2>> compiled;
     for (const auto& [name, pattern] : joined) compiled[name] = std::make_unique<RE2>(pattern);
@@ -79,12 +81,13 @@ class SignSearch {
       std::erase(position, ' ');
       add(placed, placed.part, kTumourMark, to_lower(position));
     }
-    if (has_sign("apart", words) && !has_sign("denial", words)) {
+    if (has_sign("apart", words) && !has_sign("denial", words) && !has_sign("shallow", words)) {
       add(placed, placed.part, kTumourMark, kCalledSeparate);
     }
     if (!has_sign("carcinoma", words) || has_sign("denial", words)) return;
+    if (has_sign("shallow", words) && !has_sign("invasion", words)) return;
     if (!has_read_carcinoma_ && !std::exchange(has_unplaced_, true)) {
-      add(placed, "", codes::kPossibleCancer, kOrganUnsaid);
+      add(placed, "", codes::kPossibleCancer, has_sign("organ", words) ? kNearOrgan : kOrganUnsaid);
     }
 
     std::string home;

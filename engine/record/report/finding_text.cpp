@@ -80,7 +80,8 @@ std::string result_words(std::span<const Finding> findings) {
     if (bulk != kBulkFindings.end()) {
       ++counts.at(static_cast<std::size_t>(bulk - kBulkFindings.begin()));
     } else if (std::ranges::count(kSpecimenCodes, finding.code) == 0) {
-      words.push_back(terminology::label(finding.code) + " " + value_words(finding));
+      const char* const gap = finding.code == codes::kMismatchRepairUnclear ? ": " : " ";
+      words.push_back(terminology::label(finding.code) + gap + value_words(finding));
     }
   }
   for (std::size_t i = 0; i < counts.size(); ++i) {

@@ -8,6 +8,7 @@
 #include "engine/case/current.hpp"
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/tumour_marks.hpp"
+#include "engine/case/unclear.hpp"
 #include "engine/screening/guard/guard.hpp"
 #include "engine/screening/results.hpp"
 
@@ -134,13 +135,13 @@ void doubt_for_held_results(const Case& stored, Report& report, std::vector<Find
       return a.standing != Standing::kDeleted && is_abnormal_screen({a.code, "", a.reading});
     };
     if (std::ranges::none_of(held.update.assertions, is_abnormal)) continue;
-    const std::string why =
-        "A message with an abnormal screening result is held, because its patient differs from this case's.";
-    report.flags.push_back(why);
+    report.flags.emplace_back(
+        "A message with an abnormal screening result is held, because its patient differs from this case's.");
     remarks.push_back({.code = std::string(codes::kDoubt),
                        .instance = held.message,
-                       .reading = {.value = std::string(name_of(triage::Objection::kUnplain))},
-                       .quote = {why}});
+                       .reading = {.value = std::string(name_of(triage::Objection::kUnplain)),
+                                   .display = std::string(unclear::kHeld)},
+                       .quote = {"a message with an abnormal result is held, because its patient differs"}});
   }
 }
 

@@ -26,7 +26,7 @@ EXPECTED = [
     (r"GET /api/(cases.*|triage.*|models|models/\{model\})", STAFF),
     (r"GET /api/(activity/.*|unsettled|worklist|patients/.*|orders/tests)", STAFF),
     (r"POST /api/(triage/.*|unsettled/.*|messages/preview)", {"pathologist", "triage"}),
-    (r"POST /api/cases/\{accession\}/(findings.*|diagnosis.*|seen)", {"pathologist"}),
+    (r"POST /api/cases/\{accession\}/(findings.*|diagnosis.*|seen|unseen)", {"pathologist"}),
     (r"GET /api/standard-texts", STAFF),
     (r"POST /api/standard-texts.*", {"pathologist"}),
     (r".*", set()),

@@ -63,6 +63,7 @@ def test_a_review_is_settled_beside_the_reports_words(browser, lab, sign_in):
     browser.click("Confirm READ1 A")
     browser.answer("Confirm", {})
     assert [screening(lab, each)["state"] for each in ("READ1", "READ2")] == ["closed-proficient", "review"]
+    browser.see("Set aside: “MSH6 looks odd")
     browser.go("case/READ2", "READ2")
     browser.click("Mark as standard text")
     browser.see("every report from LIS^LAB", "dialog")

@@ -1,6 +1,6 @@
 """A pathologist's worklist, and previews that store nothing."""
 
-from messages import COLON, oru, stains
+from messages import COLON, INTACT, oru, stains
 
 LUNG_STAINS = stains(CK7="positive", CK20="negative", TTF1="positive", NapsinA="positive", CDX2="negative")
 
@@ -48,6 +48,25 @@ def test_an_unreadable_age_costs_its_whole_case_and_no_other(daemon):
     ]
     assert daemon.request("POST", "/api/messages?filename=a.csv", sheet).status == 422
     assert accessions(daemon) == ["S2"]
+
+
+def test_a_sheet_that_mixes_patients_closes_nothing_and_stays_among_the_errors(daemon):
+    daemon.send(oru("S1", COLON | INTACT, patient="P1"))
+    rows = ["S1,TYPO,,,lost,lost,intact,intact", "S2,P2,cecum,adenocarcinoma,intact,intact,intact,intact"]
+    rows += ["S2,P3,cecum,adenocarcinoma,lost,lost,intact,intact"]
+    sheet = "\n".join(["Accession,MRN,Site,Histology,MLH1,PMS2,MSH2,MSH6", *rows])
+    assert daemon.request("POST", "/api/messages?filename=a.csv", sheet).status == 422
+    held, mixed = [daemon.get(f"/api/cases/{name}")["parts"][0]["triage"] for name in ("S1", "S2")]
+    assert (held["state"], held.get("confirmable"), held.get("unread")) == ("review", None, None)
+    assert (mixed["state"], mixed.get("confirmable"), mixed.get("unread")) == ("review", True, None)
+
+    (message,) = daemon.items("/api/messages?outcome=unresolved")
+    daemon.post(f"/api/messages/{message['id']}/reject", {"reason": "a typing error"})
+    assert daemon.get("/api/cases/S1")["parts"][0]["triage"]["state"] == "closed-proficient"
+    assert len(daemon.items("/api/messages?outcome=unresolved")) == 1
+    daemon.post(f"/api/messages/{message['id']}/resolve", {"reason": "sent again"})
+    assert daemon.items("/api/messages?outcome=unresolved") == []
+    assert [case["accession"] for case in daemon.items("/api/cases?q=p2")] == ["S2"]
 
 
 def test_a_common_name_is_found_page_by_page_like_a_rare_one(daemon):

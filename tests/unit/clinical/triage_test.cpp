@@ -152,7 +152,8 @@ bool may_close(const Results& results) {
 }
 
 bool is_abnormal(const Results& results) {
-  return results.count(Protein::kLost) + results.count(Protein::kUnclear) > 0 || results.msi >= Msi::kLow;
+  return results.count(Protein::kLost) > 0 || std::ranges::any_of(results.proteins, triage::is_unclear) ||
+         results.msi >= Msi::kLow;
 }
 
 // Checks one combination, and every doubt that must keep a closed one open.

@@ -89,6 +89,21 @@ class CodedInput : public testing::Test {
   Report report;
 };
 
+TEST_F(CodedInput, WhatIsSentBesideAResultCanStopAClosure) {
+  expect({{kProficient + row("ST|CTRL^Control tissue^L||Failed"), "review"},
+          {kProficient + row("ST|CTRL^Control tissue^L||Adequate"), "closed-proficient"},
+          {kProficient + row("ST|TISS^Tissue tested^L||Normal mucosa"), "review"},
+          {kProficient + row("ST|INTERP^Interpretation^L||Deficient"), "review"},
+          {kProficient + "OBX|1|ST|MSI^^99RFX||Stable|||A|||F\r", "review"},
+          {kMethylated + row("ST|SRC^Specimen source^L||Whole blood"), "review"}});
+}
+
+TEST_F(CodedInput, AResultThatIsCorrectedToNoValueCountsOnlyIfItHadOne) {
+  expect({{kProficient + row("ST|81693-4^^LN||Test not performed", "C"), "review"},
+          {kProficient + row("ST|81693-4^^LN||", "X"), "review"},
+          {kProficient + row("ST|MSI^^99RFX||Not performed", "C"), "closed-proficient"}});
+}
+
 TEST_F(CodedInput, ACodeCountsOnlyInItsOwnSystem) {
   const auto site = [](const std::string& value) { return kCarcinoma + row("CWE|33725-3^^LN||" + value); };
   expect({{site("C01^Ascending colon^99LAB"), "SITE=C18.2"},

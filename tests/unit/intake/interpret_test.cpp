@@ -258,7 +258,7 @@ TEST_F(Interpret, RefusesFindingsThatItCannotFile) {
   std::ranges::transform(last.errors, std::back_inserter(faults), &Error::fault);
   EXPECT_EQ(faults, (std::vector{Fault::kMissing, Fault::kTooLarge, Fault::kInvalid, Fault::kMissing,
                                  Fault::kConflict}));
-  EXPECT_EQ(last.cases.at(0).assertions.size(), 1);
+  EXPECT_EQ(last.cases.at(0).assertions.size(), 2);  // the first patient's finding, and a doubt about it
 }
 
 TEST_F(Interpret, GathersAnAccessionsOrdersUnderItsOnlyPart) {

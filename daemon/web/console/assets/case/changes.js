@@ -1,5 +1,5 @@
 import { h } from "../lib/dom.js";
-import { dotted, moment, STATES } from "../lib/format.js";
+import { dotted, moment, outcomeText, STATES } from "../lib/format.js";
 import { bullets } from "../lib/layout.js";
 import { caseAddress } from "../lib/navigation.js";
 import { byCode, labelOf, valueOf, valuesOf } from "./findings.js";
@@ -29,6 +29,7 @@ function statements({ patient, parts }) {
     for (const { model, summary } of Object.values(suggestions)) say(`${part}: ${model.title}`, summary);
     if (triage) say(`${part}: Screening`, STATES[triage.state]);
     if (triage?.next_action) say(`${part}: Next action`, triage.next_action);
+    if (triage?.outcome) say(`${part}: Outcome`, outcomeText(triage.outcome, triage.gene));
     if (diagnosis) say(`${part}: Diagnosis`, dotted(diagnosis.text, diagnosis.code));
   }
   return said;
@@ -51,10 +52,13 @@ function changesBetween(earlier, later) {
   return hidden > 0 ? [...changes.slice(0, CHANGES_SHOWN), `and ${hidden} more`] : changes;
 }
 
-/** @param {Report[]} versions Oldest first. */
-export function versionList(versions) {
+/**
+ * @param {Report[]} versions Oldest first.
+ * @param {Report} latest
+ */
+export function versionList(versions, latest) {
   const lines = versions.map((report, i) => {
-    const href = caseAddress(report, { version: i + 1 < versions.length ? report.version : "" });
+    const href = caseAddress(report, { version: report.version < latest.version ? report.version : "" });
     return h(
       "li",
       "",

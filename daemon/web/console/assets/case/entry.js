@@ -2,15 +2,15 @@
 
 import { address, getAll, may, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, outcomeText, TESTS, words } from "../lib/format.js";
+import { count, dotted, moment, outcomeText, TESTS, words } from "../lib/format.js";
 import { ask, button } from "../lib/forms.js";
-import { buttons, card, caution, facts, padded, stateBadge } from "../lib/layout.js";
+import { buttons, card, caution, facts, padded, stateBadge, twoLines } from "../lib/layout.js";
 import { joinButton } from "./cancer.js";
 import { allFindings, isScreeningResult } from "./findings.js";
 import { placesOf } from "./report_text.js";
 import { dueDate, entryButton, entryButtons, isFinished, letterLink, mayWorkOn, nextStep } from "./triage.js";
 
-/** @import {Page, QueueEntry} from "../lib/answers.js" */
+/** @import {Page, QueueEntry, TrailRecord} from "../lib/answers.js" */
 /** @import {Part, Report, Screening} from "../lib/types.js" */
 
 /**
@@ -78,11 +78,32 @@ const quotedWords = (part, screening, entry) =>
   );
 
 /**
+ * Who set which words aside, since a closure that rests on that must show it, on paper too.
+ * @param {{history: TrailRecord[], versions: Report[]}} shown
+ * @param {Part} part
+ */
+export function confirmationsOf({ history, versions }, { part }) {
+  return history
+    .filter(
+      ({ action, detail }) => action === "triage.confirm" && detail?.split(/[:;,]/)[0] === `part ${part}`,
+    )
+    .map(({ at, actor }) => {
+      const seen = versions.filter(({ issued }) => Date.parse(issued) < Date.parse(at)).pop();
+      const unread = seen?.parts.find((each) => each.part === part)?.triage?.unread ?? [];
+      return twoLines(
+        dotted(actor, moment(at)),
+        unread.map((text) => h("div", "", `Set aside: “${text}”`)),
+      );
+    });
+}
+
+/**
  * @param {Report} report
  * @param {Part} part
- * @param {QueueEntry} [entry] None beside an earlier version, or for a test case.
+ * @param {QueueEntry | undefined} entry None beside an earlier version, or for a test case.
+ * @param {HTMLElement[]} confirmations
  */
-export function entryCard(report, part, entry) {
+export function entryCard(report, part, entry, confirmations) {
   const { triage: screening } = part;
   if (!screening) return null;
   const { state, outcome, offered_outcome: offered, gene, ordered } = screening;
@@ -97,6 +118,7 @@ export function entryCard(report, part, entry) {
       screening.look_back && caution("Known only from past reports. Enrol it to bring it into the queue."),
       facts([
         ["Why", screening.reason],
+        ["Confirmed by", confirmations.length ? confirmations : null],
         ["Cancer", words(screening.cancer)],
         ["Ordered", ordered?.map((test) => TESTS[test]).join(", ")],
         ["Outcome", outcome && outcomeText(outcome, gene)],

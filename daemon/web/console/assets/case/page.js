@@ -8,7 +8,7 @@ import { workbenchAddress } from "../workbench/page.js";
 import { cancerCard, joinButton } from "./cancer.js";
 import { versionList } from "./changes.js";
 import { diagnosisText, editor } from "./editing.js";
-import { entryCard, entryOf } from "./entry.js";
+import { confirmationsOf, entryCard, entryOf } from "./entry.js";
 import { conflictLine, findingList, labelOf, loadFindingTypes } from "./findings.js";
 import { askForDate, reportAsked } from "./past.js";
 import { nameOf, patientFacts } from "./patient.js";
@@ -111,7 +111,7 @@ function partSection(shown, part) {
     suggestionCard(suggestion, missingItem),
   );
   const conclusions = [
-    entryCard(report, part, entry),
+    entryCard(report, part, entry, confirmationsOf(shown, part)),
     cancerCard({ report, part }, shown.history, entry !== undefined && mayWorkOn(entry)),
     ...suggestions,
     !triage && !suggestions.length && card(null, null, empty("No classifier applies to these findings.")),
@@ -177,10 +177,12 @@ async function caseContent({ subject: accession, query }) {
   const pastNote =
     note && caution(note, " ", h("a", { href: caseAddress(latest) }, "Open the case as it is now."));
   if (!report) return [heading(accession, ""), pastNote];
+  // What came with a later version had not happened yet.
+  const next = versions.find(({ version }) => version > report.version);
   const shown = {
     report,
-    versions,
-    history,
+    versions: versions.filter(({ version }) => version <= report.version),
+    history: history.filter(({ at }) => !next || Date.parse(at) < Date.parse(next.issued)),
     entries: note ? [] : entries,
     editable: !note && may("edit-cases"),
     queued: !note && !test,
@@ -211,13 +213,12 @@ async function caseContent({ subject: accession, query }) {
     h(
       "div",
       "split unprinted",
-      card("What changed", null, versionList(versions)),
+      card("What changed", null, versionList(shown.versions, latest)),
       h(
         "div",
         "stack",
-        ordersCard(orders),
-        deliveryCard(latest, deliveries, destinations),
-        historyCard(history),
+        !note && [ordersCard(orders), deliveryCard(latest, deliveries, destinations)],
+        historyCard(shown.history),
       ),
     ),
   ];

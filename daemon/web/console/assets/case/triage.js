@@ -37,17 +37,22 @@ async function orderQuestion(entry) {
     get("/api/orders/tests", { laboratory: entry.laboratory }),
     screeningOf(entry),
   ]);
+  const intro = h("p", "", entry.next_action); // it names any earlier order
   const usual = USUAL_TESTS[entry.state];
   const offered = tests.filter((test) => !screening?.ordered?.includes(test));
   if (!offered.length) {
     const hint = "This records the order; place it in the LIS.";
-    return { fields: [{ name: "note", label: "Test ordered", value: TESTS[usual], required: true, hint }] };
+    return {
+      intro,
+      fields: [{ name: "note", label: "Test ordered", value: TESTS[usual], required: true, hint }],
+    };
   }
   const choices = {
     ...Object.fromEntries(offered.map((test) => [test, TESTS[test]])),
     "": "Another, which I place in the LIS myself",
   };
   return {
+    intro,
     verb: "Order",
     fields: [
       {

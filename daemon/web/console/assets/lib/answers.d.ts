@@ -112,6 +112,7 @@ export interface Message {
   problems: string[];
   decision: string | null;
   held: string[];
+  has_errors: boolean;
   resolved_at: string | null;
 }
 

@@ -8,9 +8,6 @@ const CASES_SHOWN = 5;
 /** @type {Record<string, "good" | "warn" | "bad">} */
 const TONES = { accepted: "good", held: "warn", error: "bad", refused: "bad" };
 
-/** @param {{outcome: string}} message */
-export const hasFailed = ({ outcome }) => TONES[outcome] === "bad";
-
 /** @param {{outcome: string, decision?: string | null, resolved_at?: string | null}} message */
 export const outcomeBadge = ({ outcome, decision, resolved_at }) =>
   badge(dotted(words(outcome), decision, resolved_at && "resolved"), resolved_at ? "" : TONES[outcome]);

@@ -30,7 +30,13 @@ const MESSAGE_COLUMNS = [
   ["Message", (row) => twoLines(row.control_id, row.type), "tight"],
   [
     "Cases",
-    ({ accessions, laboratory }) => caseLinks(accessions.map((accession) => ({ accession, laboratory }))),
+    ({ accessions, held, laboratory }) =>
+      twoLines(
+        caseLinks((held.length ? held : accessions).map((accession) => ({ accession, laboratory }))),
+        held.length > 0 &&
+          held.length < accessions.length &&
+          `and ${accessions.length - held.length} not held`,
+      ),
   ],
   ["Outcome", (row) => twoLines(outcomeBadge(row), row.problems.map(noteInPageWords).join(" "))],
   ["", messageButtons, "actions"],

@@ -3,7 +3,7 @@
 import { address, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { badge, bullets, padded, twoLines } from "../lib/layout.js";
+import { badge, bullets, caution, padded, twoLines } from "../lib/layout.js";
 import { table } from "../lib/table.js";
 import { noteInPageWords } from "./file_fields.js";
 
@@ -18,6 +18,10 @@ const COLUMNS = [
     (row) => (row.held_for ? badge(`Held: ${row.held_for} differs`, "warn") : bullets(row.suggestions)),
   ],
 ];
+
+/** @param {string[]} notes */
+const inLineOrder = (notes) =>
+  bullets(notes.map(noteInPageWords).sort(new Intl.Collator("en", { numeric: true }).compare));
 
 /**
  * @param {File} file
@@ -34,7 +38,8 @@ export async function previewOf(file, options) {
   return [
     padded(
       h("b", "", `${file.name} holds ${count(total, "case")}${shown}. Nothing has been stored.`),
-      bullets([...problems, ...warnings].map(noteInPageWords)),
+      problems.length > 0 && caution(h("b", "", "These would not be used:"), inLineOrder(problems)),
+      inLineOrder(warnings),
     ),
     table(
       COLUMNS,

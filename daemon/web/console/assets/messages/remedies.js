@@ -7,7 +7,6 @@ import { actionButton, ask, button, show } from "../lib/forms.js";
 import { buttons } from "../lib/layout.js";
 import { offerDecision, REASON, titleOf } from "./holds.js";
 import { mapAnswer, mapCode } from "./mapping.js";
-import { hasFailed } from "./outcome.js";
 
 /** @import {Delivery, Message, Page, UnmappedAnswer, UnmappedCode} from "../lib/answers.js" */
 
@@ -70,7 +69,7 @@ export function messageButtons(message) {
       button("Release", () => offerDecision(message, "Release", button("View the message", view))),
       button("Reject", () => offerDecision(message, "Reject", button("View the message", view))),
     ],
-    hasFailed(message) && [
+    message.has_errors && [
       replayButton(path`/api/messages/${message.id}/replay`, {}),
       !message.resolved_at && button("Resolve", () => offerResolution(message)),
     ],

@@ -33,7 +33,7 @@ const COLUMNS = [
     (entry) =>
       twoLines(
         patientLink(entry, entry.patient_id, entry.patient),
-        dotted(entry.patient_id, entry.patient_age && `${entry.patient_age} y`),
+        dotted(entry.patient && entry.patient_id, entry.patient_age && `${entry.patient_age} y`),
       ),
   ],
   [
@@ -83,7 +83,10 @@ const VIEWS = {
     route: "/api/unsettled",
     columns: [
       ["Case", (row) => caseLink(row), "tight"],
-      ["Patient", (row) => twoLines(patientLink(row, row.patient_id, row.patient), row.patient_id)],
+      [
+        "Patient",
+        (row) => twoLines(patientLink(row, row.patient_id, row.patient), row.patient && row.patient_id),
+      ],
       ["Why", (row) => matterLines(row.unsettled)],
       ["Since", (row) => day(row.since), "tight"],
       ["", dismissButton, "actions"],

@@ -13,19 +13,17 @@ import { previewOf } from "../messages/preview.js";
 /** @import {Uploaded} from "../lib/answers.js" */
 
 /** @param {Uploaded} message */
-const isPartlyRead = ({ outcome, warnings }) => outcome === "accepted" && warnings.length > 0;
+function uploadBadge(message) {
+  const { outcome, warnings, cases } = message;
+  if (outcome === "accepted" && warnings.length > 0) return badge("Accepted, with warnings", "warn");
+  if (outcome === "held" && cases.length > 0) return badge("Partly held", "warn");
+  return outcome === "error" && cases.length > 0 ? badge("Partly read", "bad") : outcomeBadge(message);
+}
 
 /** @type {import("../lib/table.js").Column<Uploaded>[]} */
 const COLUMNS = [
-  [
-    "Outcome",
-    (row) =>
-      twoLines(
-        isPartlyRead(row) ? badge("Accepted, with warnings", "warn") : outcomeBadge(row),
-        row.resend && "Seen before; nothing changed",
-      ),
-  ],
-  ["Cases", (row) => caseLinks(row.cases)],
+  ["Outcome", (row) => twoLines(uploadBadge(row), row.resend && "Seen before; nothing changed")],
+  ["Cases stored", (row) => caseLinks(row.cases)],
   ["Notes", (row) => bullets([...row.problems, ...row.warnings].map(noteInPageWords))],
 ];
 

@@ -30,12 +30,12 @@ function seenButton({ accession, laboratory, version, seen }) {
 /** @type {import("../lib/table.js").Column<WorklistRow>[]} */
 const COLUMNS = [
   ["Case", (row) => twoLines(caseLink(row), moment(row.issued_at)), "tight"],
-  ["Patient", (row) => twoLines(patientLink(row, row.patient_id, row.patient), row.patient_id)],
-  ["Specimen", (row) => lines(row.specimens)],
   [
-    "Suggestion",
-    (row) => [row.reasons.map((why) => h("div", "", h("b", "", why))), lines(row.suggestions)],
+    "Patient",
+    (row) => twoLines(patientLink(row, row.patient_id, row.patient), row.patient && row.patient_id),
   ],
+  ["Specimen", (row) => lines(row.specimens)],
+  ["Suggestion", (row) => [row.reasons.map((why) => h("div", "", h("b", "", why))), lines(row.suggestions)]],
   ["", seenButton, "actions"],
 ];
 

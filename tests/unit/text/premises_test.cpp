@@ -1,0 +1,76 @@
+#include <gtest/gtest.h>
+
+#include "tests/unit/text/queue.hpp"
+
+namespace reflexd::text {
+namespace {
+
+std::string proficient_with(const std::string& words) {
+  return outcome_of("Cecum, biopsy: Adenocarcinoma.\nMLH1, PMS2, MSH2 and MSH6 are intact.\n" + words);
+}
+
+TEST(Premises, ADoubtThatNamesNoProteinStopsAClosure) {
+  for (const char* words : {
+           "Internal control: Absent",
+           "Internal control: Failed",
+           "The negative reagent control showed nuclear staining.",
+           "Staining seen in internal control cells only.",
+           "Specimen adequacy: Inadequate",
+           "Tumor content: <5% (minimum required 20%)",
+           "ADDENDUM: The results above were reported on the wrong patient.",
+           "ADDENDUM: Identity testing confirms a specimen mix-up.",
+           "NOTE: The name on the container did not match the requisition.",
+           "Outside review disagrees with our interpretation of the immunostains.",
+           "The block has been sent for PCR; results will follow.",
+           "*** DRAFT - NOT YET REVIEWED ***",
+           "Interpretation: Loss of nuclear expression of one or more MMR proteins: deficient mismatch "
+           "repair.",
+           "Mismatch repair immunohistochemistry was performed on the adenoma.",
+           "Tissue tested: Normal mucosa",
+           "Multiple Primary Sites: Present",
+           "A second, smaller invasive focus arises in a polyp.",
+           "A3-A6 tumor; A7 polyp.\nMMR IHC, block A7:",
+       }) {
+    EXPECT_EQ(proficient_with(words), "review") << words;
+  }
+}
+
+TEST(Premises, TheSameSubjectsInOrderDoNot) {
+  for (const char* words : {
+           "Internal control: Present",
+           "Positive and negative controls stained appropriately.",
+           "Specimen adequacy: Adequate",
+           "Tumor content: 60%",
+           "Multiple Primary Sites: Not applicable",
+           "If you received this report in error, destroy it.",
+           "A3-A6 tumor; A7 polyp.\nMMR IHC, block A4:",
+           "These results should not be considered in isolation, and clinical correlation with genetic "
+           "counseling is recommended to assess the need for germline testing.",
+       }) {
+    EXPECT_EQ(proficient_with(words), "closed-proficient") << words;
+  }
+}
+
+TEST(Premises, MethylationMustBeTheTumours) {
+  const auto with_specimen = [](const std::string& words) {
+    return outcome_of(
+        "Cecum, biopsy: Adenocarcinoma.\nMLH1 and PMS2 are lost. MSH2 and MSH6 are intact.\n\n" + words +
+        "\nMLH1 promoter methylation: Detected");
+  };
+  EXPECT_EQ(with_specimen("Specimen: FFPE tumour, block A1"), "closed-sporadic");
+  EXPECT_EQ(with_specimen("Specimen: Peripheral blood"), "review");
+  EXPECT_EQ(with_specimen("Specimen: Uninvolved colonic mucosa, block A1"), "review");
+}
+
+TEST(Premises, AMisspeltOrAbbreviatedCancerIsListed) {
+  for (const char* report :
+       {"Colon, sigmoid, biopsy: Invasive adenocarinoma.", "Rectum, biopsy: Invasive cancer.",
+        "Sigmoid polyp, snare: Malignant polyp, Haggitt level 3.", "Pipelle: Grade 1 EEC.",
+        "Liver, wedge: Metastatic CRC.", "Côlon sigmoïde, biopsie : adénocarcinome infiltrant.",
+        "Colon, biopsy: Intramucosal adenocarcinoma with desmoplasia indicating submucosal invasion."}) {
+    EXPECT_NE(outcome_of(report), "none") << report;
+  }
+}
+
+}  // namespace
+}  // namespace reflexd::text
