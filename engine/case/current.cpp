@@ -9,6 +9,7 @@
 
 #include "engine/base/strings.hpp"
 #include "engine/case/bar_code.hpp"
+#include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
 
 namespace reflexd {
@@ -147,6 +148,21 @@ Finding to_finding(const Contender& contender) {
           a.origin == Origin::kManual ? a.sender : ""};
 }
 
+// It does not displace the final value, but no screen may close while a repeat shows otherwise.
+void note_contrary_repeat(const Assertion& standing, Assertions all, PartFindings& part) {
+  const auto repeat = std::ranges::find_if(all, [&](const Assertion* a) {
+    return a->standing == Standing::kPreliminary && a->time > standing.time &&
+           a->reading.value != "pending" && a->reading.value != standing.reading.value;
+  });
+  if (repeat == all.end() || !terminology::is_screening_result(standing.code)) return;
+  Finding& remark = part.remarks.emplace_back(to_finding({*repeat}));
+  remark.quote = {
+      concatenate({"a later, preliminary result for ", terminology::label(standing.code), " differs"})};
+  remark.instance = standing.code + (*repeat)->reading.value;
+  remark.code = codes::kDoubt;
+  remark.reading = {.value = "unplain", .display = std::string(unclear::kOwnWords)};
+}
+
 // Decides one finding from all the assertions about it.
 void decide(Assertions assertions, PartFindings& part) {
   const Assertion* entry = last_entry(assertions);
@@ -171,6 +187,7 @@ void decide(Assertions assertions, PartFindings& part) {
     return;
   }
   part.findings.push_back(to_finding(*std::ranges::min_element(peers, {}, &Contender::preliminary)));
+  note_contrary_repeat(sharpest, current, part);
   const auto dissent = std::find_if_not(outranked, standing.end(), agrees);
   if (dissent != standing.end()) {
     part.overruled.push_back(to_finding(*dissent));

@@ -12,8 +12,6 @@
 namespace reflexd::intake {
 namespace {
 
-constexpr std::size_t kLongestQuoted = 300;
-
 std::string words_about(const Observation& observation) {
   std::string words = concatenate({words_of(observation.code), ": ", words_of(observation.value)});
   if (observation.status == ResultStatus::kNoResult) words += " (no result)";
@@ -76,12 +74,11 @@ void OrderContext::account_for(const Observation& observation, std::string_view 
 }
 
 void OrderContext::doubt(const Observation& observation, std::string_view code, std::string_view mark) {
-  text::TextFinding noted{
-      .code = codes::kDoubt,
-      .reading = {.value = std::string(name_of(triage::Objection::kUnplain)), .display = std::string(mark)},
-      .quote = {abbreviate(words_about(observation), kLongestQuoted)}};
+  text::TextFinding noted = intake::doubt(triage::Objection::kUnplain, words_about(observation));
+  noted.reading.display = mark;
   Assertion& assertion = remark(place_of(observation), std::move(noted), time_of(observation));
   assertion.section = code;
+  assertion.instance += code;
   explain(observation.where, assertion);
 }
 

@@ -15,7 +15,7 @@
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
 #include "engine/reading/order/observations.hpp"
-#include "engine/screening/guard/guard.hpp"
+#include "engine/reading/order/remarks.hpp"
 
 namespace reflexd {
 namespace {
@@ -297,14 +297,11 @@ class Interpreter {
     Case& update = result_.cases[index];
     if (const auto difference = contradiction(update.patient, patient)) {
       // Either may be the right one, so the first must not close the screen.
-      const Reading doubt{.value = std::string(name_of(triage::Objection::kUnplain)),
-                          .display = std::string(unclear::kOwnWords)};
-      update.assertions.push_back(context.remark(
-          {},
-          {.code = codes::kDoubt,
-           .reading = doubt,
-           .quote = {"its message also gave this accession to another patient, whose results were left out"}},
-          context.message_time()));
+      text::TextFinding doubt = intake::doubt(
+          triage::Objection::kUnplain,
+          "its message also gave this accession to another patient, whose results were left out");
+      doubt.reading.display = unclear::kOwnWords;
+      update.assertions.push_back(context.remark({}, std::move(doubt), context.message_time()));
       return fail(Fault::kConflict, order.where,
                   fmt::format("accession {} is also another patient's in this message ({} differs), so these "
                               "results are left out",

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/base/result.hpp"
+#include "engine/base/strings.hpp"
 #include "engine/base/time.hpp"
 #include "engine/case/naming.hpp"
 #include "engine/case/patient.hpp"
@@ -79,6 +81,7 @@ struct Specimen {
   Concept collection_method;
   std::string where;
   bool is_block = false;  // cut from a specimen, and so no part in its own right
+  std::string unfit;      // why the sender holds it unfit for testing; empty if it does not
 };
 
 // The results sent under one accession for one service. Several orders may share an accession.
@@ -92,7 +95,16 @@ struct Order {
   std::vector<Observation> observations;
   std::string where;
   Naming naming;
+  std::string history;  // OBR-13
+  bool is_cancelled = false;
 };
+
+// Whether the sender marked it as abnormal, high or low.
+inline bool is_flagged(const Observation& observation) {
+  return std::ranges::any_of(observation.interpretation.codings, [](const Coding& flag) {
+    return is_one_of(flag.code, {"A", "AA", "H", "HH", "L", "LL"});
+  });
+}
 
 struct PatientMerge {
   PatientId retired;

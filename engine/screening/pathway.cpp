@@ -68,7 +68,7 @@ Verdict review_of(const Doubt& doubt, const std::string& reason) {
                         "Read the document, then record its results or confirm these");
     case Doubt::Source::kMessage:
       return for_review(fmt::format("{}, but {}", reason, doubt.words),
-                        "Check whose results these are, then correct or confirm them");
+                        "Check the results, then correct or confirm them");
     case Doubt::Source::kHold:
       return for_review(fmt::format("{}, but {}", reason, doubt.words),
                         "Have the held message released or rejected");

@@ -37,7 +37,7 @@ struct Doubt {
   enum class Source {
     kReport,    // words that the guard could not account for
     kDocument,  // that could not be read
-    kMessage,   // that lost results of this case
+    kMessage,   // something in the messages, in reflexd's own words
     kHold,
   };
 

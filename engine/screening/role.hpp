@@ -32,8 +32,9 @@ constexpr bool is_canned(Role role) {
 struct Statement {
   std::string_view text;
   Role role = Role::kResult;
-  bool in_key = false;     // one of several rows that each say what a pattern would mean
-  bool is_clause = false;  // the rest of the sentence that gave the result before it
+  bool in_key = false;          // one of several rows that each say what a pattern would mean
+  bool is_clause = false;       // the rest of the sentence that gave the result before it
+  bool follows_result = false;  // it opens a note on a coded result
 };
 
 }  // namespace reflexd::triage

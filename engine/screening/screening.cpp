@@ -100,6 +100,7 @@ void Screening::survey(std::size_t index, Person& person) const {
   person.carries_variant |= std::ranges::any_of(part.remarks, reports_variant);
   const Finding* germline = gravest_germline(part.evidence);
   if (!germline) return;
+  person.carries_variant |= germline->reading.value == "positive";
   person.has_germline_variant |= germline->reading.value != "negative";
   if (!person.germline || gravity_of(*germline) > gravity_of(*person.germline)) person.germline = germline;
 }

@@ -123,6 +123,8 @@ class ResultReader {
     order.service = read_concept(obr[4]);
     order.department = obr[24].component(1).text();
     open_->status = read_order_status(obr[25]);
+    order.is_cancelled = open_->status == ResultStatus::kNoResult;
+    order.history = obr[13].text();
     open_->issued = source_.time(obr, 22);
     open_->described_in_obr = read_specimen_source(obr, source_);
   }

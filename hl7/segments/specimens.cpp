@@ -13,13 +13,22 @@ namespace {
 constexpr std::size_t kMostParentSpecimens = 8;
 constexpr std::size_t kLongestTracedIdentifier = 200;
 
+// By HL7's tables 0490, 0491, 0492 and 0369.
+std::string unfitness(const Segment& spm) {
+  if (!spm[21].empty()) return "rejected, " + words_of(read_concept(spm[21]));
+  if (spm[22].component(1).raw() == "P") return "of poor quality";
+  if (spm[23].component(1).raw() == "I") return "inappropriate";
+  return spm[11].component(1).raw() == "Q" ? "a control" : "";
+}
+
 }  // namespace
 
 SpecimenGroup read_specimen(const Segment& spm, Source& source) {
   SpecimenGroup group{.specimen = {.type = read_concept(spm[4]),
                                    .site = read_concept(spm[8]),
                                    .collection_method = read_concept(spm[7]),
-                                   .where = source.where()},
+                                   .where = source.where(),
+                                   .unfit = unfitness(spm)},
                       .accession = spm[30].component(1).text(),
                       .collected = source.time(spm, 17),
                       .bytes = sizeof(SpecimenGroup) + spm.line().size()};

@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <re2/re2.h>
+
 #include "engine/base/formats/tsv.hpp"
 #include "engine/base/strings.hpp"
 #include "engine/case/finding.hpp"
@@ -151,7 +153,16 @@ const Question* standard_question(CodeSystem system, std::string_view code) {
 }
 
 std::optional<Question> named_question(std::string_view name) {
-  const auto parsed = name.size() <= kLongestName ? parse_name(name) : std::nullopt;
+  static const RE2 panel(
+      R"((?i)(?:mismatch repair|MMR)(?: proteins?)?(?: by)?(?: IHC)?(?: with|[-,:]| -)? ((?:MLH|MSH|PMS)-?\d))");
+  static const RE2 beside_result(R"((?i)\bclone$|^MSI score$)");
+  if (name.size() > kLongestName) return std::nullopt;
+  auto parsed = parse_name(name);
+  // "Mismatch repair by IHC with MLH1"
+  if (std::string protein; !parsed && RE2::FullMatch(name, panel, &protein)) {
+    parsed = parse_name(protein);
+  }
+  if (parsed && RE2::PartialMatch(name, beside_result)) return std::nullopt;
   if (!parsed) return std::nullopt;
   Question question = *parsed->question;
   if (parsed->has(Qualifier::kImmunostain)) {

@@ -96,9 +96,14 @@ std::string ambiguity_of(const Observation& observation, const Question& questio
       words, question.code);
 }
 
-bool is_flagged_abnormal(const Observation& observation) {
-  return std::ranges::any_of(observation.interpretation.codings,
-                             [](const Coding& flag) { return is_one_of(flag.code, {"A", "AA"}); });
+// "MLH1: Y" may say only that the stain was done, and "Positive" in a test for loss that it is lost.
+bool may_not_mean_intact(const Observation& observation, const Order& order) {
+  static const RE2 yes("(?i)y|yes|true");
+  static const RE2 lists_work(R"((?i)\b(performed|ordered|requested|done|log|tracking|billing)\b)");
+  static const RE2 asks_loss(R"((?i)\b(loss|deficiency) (screen|test|assay))");
+  const std::string& answer = words_of(observation.value);
+  if (equals_ignoring_case(answer, "positive")) return RE2::PartialMatch(words_of(order.service), asks_loss);
+  return RE2::FullMatch(answer, yes) && RE2::PartialMatch(words_of(order.service), lists_work);
 }
 
 // Its value, or else its flag. The flag N means normal, whereas the answer N means no.
@@ -235,13 +240,17 @@ void FindingReader::record(const Observation& observation, Question question, Se
   if (outcome != Outcome::kRead || !terminology::is_screening_result(assertion.code)) return;
   const std::string code = assertion.code;
   const std::string value = assertion.reading.value;
-  // One word or number cannot be qualified.
-  if (trim(sent.words).find_first_of(" (/,") != std::string_view::npos) {
-    context_.account_for(observation, sent.words, code, value);
+  // One word or number cannot be qualified, but a code's own display can say more than the code.
+  const std::string_view shown = words_of(observation.value);
+  const bool says_more =
+      shown.size() > sent.words.size() && to_lower(shown).starts_with(to_lower(sent.words));
+  if (says_more || trim(sent.words).find_first_of(" (/,") != std::string_view::npos) {
+    context_.account_for(observation, says_more ? shown : sent.words, code, value);
   }
   const bool is_normal =
       value == "MSS" || (value == "positive" && terminology::is_mismatch_repair_stain(code));
-  if (is_normal && is_flagged_abnormal(observation)) context_.doubt(observation, code);
+  if (is_normal && (is_flagged(observation) || may_not_mean_intact(observation, context_.order)))
+    context_.doubt(observation, code);
 }
 
 void FindingReader::refuse(const Observation& observation, std::string code, Error error) {

@@ -6,8 +6,11 @@
 
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/questions.hpp"
+#include "engine/case/tumour_marks.hpp"
+#include "engine/models/icdo.hpp"
 #include "engine/reading/coded/answers.hpp"
-#include "engine/screening/guard/guard.hpp"
+#include "engine/reading/order/remarks.hpp"
+#include "engine/reading/order/signs.hpp"
 
 namespace reflexd::intake {
 namespace {
@@ -36,6 +39,18 @@ bool shows_checklist(const Concept& code) {
   });
 }
 
+bool may_name_cancer(const Observation& unread) {
+  const std::string& question = words_of(unread.code);
+  const std::string& answer = words_of(unread.value);
+  const auto is_cancer_code = [](const Coding& coding) { return has_sign("cancer-code", coding.code); };
+  const bool is_yes = is_one_of(to_lower(answer), {"y", "yes", "present", "true"});
+  const std::string& words = is_yes ? question : answer;
+  return has_sign("cancer-code", answer) || std::ranges::any_of(unread.value.codings, is_cancer_code) ||
+         (has_sign("cancer-question", question) && (is_only_a_key(unread.value) || parse_number(answer))) ||
+         (has_sign("carcinoma", words) && !has_sign("shallow", words) &&
+          !has_sign("denial", question + ' ' + answer) && !has_sign("referral", question));
+}
+
 }  // namespace
 
 bool is_fill_in(const Observation& answer, const Observation& next) {
@@ -62,16 +77,14 @@ void Synoptic::add_template(const Observation& observation, std::string_view fie
 void Synoptic::add_unknown(const Observation& observation) {
   if (observation.status == ResultStatus::kDeleted) return;
   if (!unknown_) unknown_ = &observation;
+  if (!unread_cancer_ && may_name_cancer(observation)) unread_cancer_ = &observation;
   // The answer may be a protein's, though nothing says which.
   static const RE2 loss(R"((?i)(loss|absen|lost).*expression|expression.*(loss|absen|lost))");
   if (!is_only_a_key(observation.code) || !RE2::PartialMatch(words_of(observation.value), loss)) return;
   const std::string words =
       abbreviate(words_of(observation.code)) + ": " + abbreviate(words_of(observation.value));
   context_.explain(observation.where,
-                   context_.remark(context_.place_of(observation),
-                                   {.code = codes::kDoubt,
-                                    .reading = {.value = std::string(name_of(triage::Objection::kWorrying))},
-                                    .quote = {words}},
+                   context_.remark(context_.place_of(observation), doubt(triage::Objection::kWorrying, words),
                                    context_.time_of(observation)));
 }
 
@@ -125,8 +138,30 @@ bool Synoptic::means_nothing() const {
          std::ranges::any_of(context_.order.observations, lacks_words);
 }
 
+void Synoptic::note_unread_cancer() {
+  const std::vector<Assertion>& assertions = context_.found.assertions;
+  const auto is_carcinoma = [](const Assertion& a) {
+    return a.code == codes::kHistology && icdo::is_carcinoma(a.reading.value) == Truth::kYes;
+  };
+  if (!unread_cancer_ || context_.kind != ReportKind::kTissue ||
+      std::ranges::any_of(assertions, is_carcinoma))
+    return;
+  const std::string words =
+      abbreviate(words_of(unread_cancer_->code)) + ": " + abbreviate(words_of(unread_cancer_->value));
+  text::TextFinding remark{.code = codes::kPossibleCancer};
+  if (std::ranges::count(assertions, codes::kSite, &Assertion::code) > 0) {
+    remark.reading.value = kOrganUnsaid;
+    remark.quote.text = words;
+  } else {
+    remark.reading.value = concatenate({"A field that could not be read may name a cancer: \"", words, "\""});
+  }
+  context_.explain(unread_cancer_->where,
+                   context_.remark(context_.default_place, std::move(remark), context_.message_time()));
+}
+
 void Synoptic::finish() {
   for (const Observation* name : templates_) take_organ(*name);
+  note_unread_cancer();
   if (context_.kind != ReportKind::kTissue || !is_checklist() || !means_nothing()) return;
   const Reading why{.value = "A synoptic report could not be read: its codes mean nothing to reflexd."};
   context_.explain(context_.order.where,

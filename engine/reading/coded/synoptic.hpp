@@ -28,12 +28,14 @@ class Synoptic {
 
  private:
   void take_organ(const Observation& name);
+  void note_unread_cancer();
   bool is_checklist() const;
   bool means_nothing() const;
 
   OrderContext& context_;
   std::vector<const Observation*> templates_;
   const Observation* unknown_ = nullptr;  // the first
+  const Observation* unread_cancer_ = nullptr;
 };
 
 }  // namespace reflexd::intake

@@ -1,46 +1,164 @@
 #include "engine/reading/order/circumstances.hpp"
 
-#include <span>
+#include <algorithm>
 
+#include "engine/base/strings.hpp"
+#include "engine/case/terminology/terminology.hpp"
+#include "engine/case/unclear.hpp"
 #include "engine/reading/order/remarks.hpp"
+#include "engine/reading/order/signs.hpp"
+#include "engine/reading/recognition.hpp"
+#include "engine/screening/guard/guard.hpp"
 
 namespace reflexd::intake {
 namespace {
 
-constexpr std::size_t kLongestCircumstance = 80;
+using triage::Objection;
 
-// A short answer under a code of its own, and so no line of a narrative.
-bool is_lone_answer(std::span<const Observation> all, std::size_t index) {
-  const Observation& answer = all[index];
-  const auto shares_code = [&](std::size_t other) {
-    return other < all.size() && all[other].code == answer.code;
-  };
-  return answer.kind <= ValueKind::kNarrative && answer.status != ResultStatus::kDeleted &&
-         !answer.code.empty() && words_of(answer.value).size() <= kLongestCircumstance &&
-         !shares_code(index - 1) && !shares_code(index + 1);
+constexpr std::size_t kLongestField = 80;
+
+// The short answers under codes of their own, which so are no lines of a narrative.
+std::vector<const Observation*> fields_among(const std::vector<Observation>& all) {
+  std::vector<const Observation*> fields;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Observation& each = all[i];
+    const auto shares_code = [&](std::size_t other) {
+      return other < all.size() && all[other].code == each.code;
+    };
+    if (each.kind <= ValueKind::kNarrative && each.status != ResultStatus::kDeleted && !each.code.empty() &&
+        words_of(each.value).size() <= kLongestField && !shares_code(i - 1) && !shares_code(i + 1)) {
+      fields.push_back(&each);
+    }
+  }
+  return fields;
 }
+
+class Circumstances {
+ public:
+  explicit Circumstances(OrderContext& context)
+      : context_(context), order_(context.order), has_result_(context.has_screening_result()) {}
+
+  void check() {
+    check_cancellation();
+    if (!order_.history.empty()) add(remark_on_history(order_.history), order_.where);
+    const bool has_flags = std::ranges::any_of(order_.observations, is_flagged);
+    if (!has_result_ && !has_flags && context_.kind != ReportKind::kMolecular) return;
+
+    const std::vector<const Observation*> fields = fields_among(order_.observations);
+    const bool is_screening = has_result_ || std::ranges::any_of(fields, &Circumstances::names_screening) ||
+                              triage::mentions_screening(words_of(order_.service));
+    if (!is_screening) return;
+    for (const Observation* field : fields) check_field(*field);
+    check_variant(fields);
+    if (has_result_) check_specimen();
+  }
+
+ private:
+  static bool names_screening(const Observation* field) {
+    return triage::mentions_screening(words_of(field->code) + ' ' + words_of(field->value));
+  }
+
+  void add(std::optional<text::TextFinding> remark, const std::string& where) {
+    if (remark) context_.explain(where, context_.remark({}, std::move(*remark), context_.message_time()));
+  }
+
+  void check_cancellation() {
+    if (!order_.is_cancelled) return;
+    for (const Observation& note : order_.observations) {
+      if (note.code.empty() && context_.kind == ReportKind::kTissue)
+        add(remark_on_circumstance("Cancelled", note.value.text), note.where);
+    }
+    const auto is_duplicate = [](const Observation& note) { return has_sign("duplicate", note.value.text); };
+    if (std::ranges::any_of(order_.observations, is_duplicate)) return;
+    const Observation test{.code = order_.service, .status = ResultStatus::kNoResult, .where = order_.where};
+    if (has_sign("stain-panel", words_of(order_.service))) {
+      for (const std::string_view code : terminology::kRepairStains)
+        context_.doubt(test, code, unclear::kTakenBack);
+    } else if (const auto question = recognise(order_.service, context_.sender).question;
+               question && terminology::is_screening_result(question->code)) {
+      context_.doubt(test, question->code, unclear::kTakenBack);
+    }
+  }
+
+  void check_field(const Observation& field) {
+    const std::string& name = words_of(field.code);
+    const std::string answer = words_of(field.value) + field.unit;
+    if (has_result_)
+      add(remark_on_circumstance(name, is_flagged(field) ? answer + " (flagged)" : answer), field.where);
+    if (has_sign("source", name)) {
+      for (text::TextFinding& source : sources_in(answer, context_.accession))
+        add(std::move(source), field.where);
+    }
+    if (std::string block; has_sign("block-field", name) && has_sign("block", answer, &block))
+      keep_apart(to_upper(block));
+
+    // The sender calls it abnormal, and nothing that was read says why.
+    const auto is_abnormal_result = [](const Assertion& a) {
+      return is_abnormal(a.code, a.reading.value) || a.code == codes::kMismatchRepairUnclear ||
+             a.reading.value == "detected";
+    };
+    const bool is_on_topic = triage::mentions_screening(name + ' ' + words_of(order_.service));
+    if (is_flagged(field) && is_on_topic && !recognise(field.code, context_.sender).question &&
+        std::ranges::none_of(context_.found.assertions, is_abnormal_result)) {
+      Assertion& unread = context_.assert_that(
+          context_.place_of(field), std::string(codes::kMismatchRepairUnclear),
+          {.value = abbreviate(name) + " is flagged as abnormal"}, context_.time_of(field));
+      context_.explain(field.where, unread);
+    }
+  }
+
+  // A repeat on another block must not replace an abnormal result, as a later result on the same one would.
+  // A correction still does.
+  void keep_apart(const std::string& block) {
+    std::vector<Assertion>& assertions = context_.found.assertions;
+    for (std::size_t i = 0, count = assertions.size(); i < count; ++i) {
+      const Assertion& result = assertions[i];
+      if (!terminology::is_screening_result(result.code) || result.origin != Origin::kCoded ||
+          !result.block.empty())
+        continue;
+      if (result.standing > Standing::kFinal) {
+        assertions.push_back(Assertion(result));
+        assertions.back().block = block;
+      } else if (result.standing == Standing::kFinal && is_abnormal(result.code, result.reading.value)) {
+        assertions[i].block = block;
+      }
+    }
+  }
+
+  // "Gene: PMS2" and "Classification: Pathogenic", under a laboratory's own codes.
+  void check_variant(const std::vector<const Observation*>& fields) {
+    std::string gene;
+    const auto names_gene = [&](const Observation* field) {
+      return has_sign("gene", words_of(field->value), &gene) &&
+             !recognise(field->code, context_.sender).question;
+    };
+    const auto is_pathogenic = [](const Observation* field) {
+      return has_sign("pathogenic", words_of(field->value));
+    };
+    if (std::ranges::none_of(fields, is_pathogenic) || std::ranges::none_of(fields, names_gene)) return;
+    text::TextFinding remark = doubt(Objection::kConcern, gene + ": pathogenic");
+    remark.reading.display = to_upper(gene);
+    add(std::move(remark), order_.where);
+  }
+
+  void check_specimen() {
+    add(remark_on_circumstance("Test", words_of(order_.service)), order_.where);
+    if (order_.specimens.size() != 1) return;
+    const Specimen& specimen = order_.specimens.front();
+    add(remark_on_circumstance("Specimen", words_of(specimen.type)), specimen.where);
+    if (!specimen.unfit.empty())
+      add(doubt(Objection::kUnplain, "Specimen: " + specimen.unfit), specimen.where);
+  }
+
+  OrderContext& context_;
+  const Order& order_;
+  bool has_result_;
+};
 
 }  // namespace
 
 void check_circumstances(OrderContext& context) {
-  const auto check = [&](std::string_view question, std::string_view answer, const std::string& where) {
-    auto doubt = remark_on_circumstance(question, answer);
-    if (doubt) context.explain(where, context.remark({}, std::move(*doubt), context.message_time()));
-  };
-  const Order& order = context.order;
-  const bool has_result = context.has_screening_result();
-  for (std::size_t i = 0; i < order.observations.size(); ++i) {
-    const Observation& each = order.observations[i];
-    if (has_result && is_lone_answer(order.observations, i)) {
-      check(words_of(each.code), words_of(each.value) + each.unit, each.where);
-    } else if (context.kind == ReportKind::kTissue && each.code.empty() &&
-               each.status == ResultStatus::kNoResult) {
-      check("Cancelled", each.value.text, each.where);
-    }
-  }
-  if (has_result && order.specimens.size() == 1) {
-    check("Specimen", words_of(order.specimens.front().type), order.specimens.front().where);
-  }
+  if (context.kind != ReportKind::kOther) Circumstances(context).check();
 }
 
 }  // namespace reflexd::intake

@@ -4,8 +4,9 @@
 
 namespace reflexd::intake {
 
-// Has the guard look at what an order sends beside its screening results, such as "Control: failed" or a
-// specimen of normal tissue, and at the note on a cancelled order. Call it once the order has been read.
+// Weighs what an order sends beside its screening results: fields such as "Control: failed" or the client's
+// case number, abnormal flags, the specimen's condition, the clinical history and a cancellation. None of it
+// makes a result. Call it once the order has been read.
 void check_circumstances(OrderContext& context);
 
 }  // namespace reflexd::intake

@@ -183,7 +183,13 @@ void Narrative::read_together(const std::vector<Piece>& pieces) {
     context_.kind = ReportKind::kTissue;
   }
 
-  const bool is_tissue = context_.kind == ReportKind::kTissue || context_.has_screening_result();
+  const bool has_coded_result = context_.has_screening_result();
+  for (std::size_t passage = pieces.size(); text::PlacedStatement & placed : reading.statements) {
+    placed.statement.follows_result = has_coded_result &&
+                                      std::exchange(passage, placed.passage) != placed.passage &&
+                                      pieces[passage].gathered->first_line->code.empty();
+  }
+  const bool is_tissue = context_.kind == ReportKind::kTissue || has_coded_result;
   for (text::TextFinding& remark : remarks_on(reading, context_.accession, is_tissue)) {
     if (context_.kind != ReportKind::kTissue && remark.code == codes::kPossibleCancer) continue;
     const Gathered& gathered = *pieces[remark.passage].gathered;

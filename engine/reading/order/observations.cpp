@@ -253,8 +253,9 @@ class ObservationReader {
   void take_as_sentence(const Observation& observation, const Coding& question) {
     const std::string& answer = words_of(observation.value);
     Observation& sentence = sentences_.emplace_back(observation);
-    sentence.value = {.text = answer.empty() || question.display.empty() ? answer
-                                                                         : question.display + ": " + answer};
+    sentence.value = {.text = answer.empty() || question.display.empty()
+                                  ? answer
+                                  : question.display + ": " + answer + (observation.unit == "%" ? "%" : "")};
     narrative_.add(sentence, abbreviate(question.code, kLongestSectionName), text::Section::kMicroscopic);
   }
 

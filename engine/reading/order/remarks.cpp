@@ -25,11 +25,6 @@ constexpr std::size_t kLongestRemark = 1000;
 // More would tell a person nothing further.
 constexpr std::size_t kMostRemarks = 40;
 
-bool is_abnormal(std::string_view code, std::string_view value) {
-  if (terminology::is_mismatch_repair_stain(code)) return !is_one_of(value, {"positive", "pending"});
-  return value == "MSI-H" || (code == codes::kMethylation && value == "detected");
-}
-
 bool could_close(std::string_view code, std::string_view value) {
   return terminology::is_screening_result(code) && is_one_of(value, {"positive", "MSS", "detected"});
 }
@@ -49,12 +44,6 @@ std::optional<Objection> unanswered(Objection objection, const Reader& reader) {
   const bool is_answered = (objection == Objection::kDeficiency && reader.found_abnormal) ||
                            (objection == Objection::kNormal && reader.took_any);
   return is_answered ? std::nullopt : std::optional(objection);
-}
-
-TextFinding doubt(Objection objection, std::string_view words) {
-  return {.code = codes::kDoubt,
-          .reading = {.value = std::string(name_of(objection))},
-          .quote = {abbreviate(words, kLongestRemark)}};
 }
 
 std::vector<triage::Statement> statements_of(const text::ReportReading& reading) {
@@ -108,31 +97,50 @@ void add_doubted_premises(const text::ReportReading& reading, std::vector<TextFi
   }
 }
 
-// "Block A1 of S26-101", or "S26-101-B2". Whether it is an accession shows only beside the patient's cases.
 void add_sources(const text::ReportReading& reading, std::string_view accession,
                  std::vector<TextFinding>& remarks) {
-  static const RE2 named(
-      R"((?:(?i:block|part) +([A-Z])\d{0,2},? +(?i:of|from) +(?:\w+ +)?)?\b((?:[A-Z]{1,4}[-/]?\d{2,4}|\d\d[A-Z]{1,3})[-/]?\d{1,8})\b(?:(?:[- ]|,? \(?(?i:block|part) )([A-Z])\d{0,2}\b)?)");
   std::set<std::pair<std::string, std::string>> seen;
   for (const text::PlacedStatement& placed : reading.statements) {
-    re2::StringPiece rest = placed.statement.text;
     if (placed.statement.role > triage::Role::kMethod) continue;
-    for (std::string before, number, after;
-         seen.size() < kMostRemarks && RE2::FindAndConsume(&rest, named, &before, &number, &after);) {
-      constexpr std::size_t kShortestAccession = 5;
-      const bool is_other = number.size() >= kShortestAccession && !equals_ignoring_case(number, accession);
-      const bool is_in_passing =
-          before.empty() && after.empty() && has_sign("passing", placed.statement.text);
-      if (!is_other || is_in_passing || !seen.emplace(number, before + after).second) continue;
-      remarks.push_back({.passage = placed.passage,
-                         .part = placed.part,
-                         .code = codes::kSource,
-                         .reading = {.value = number, .display = before.empty() ? after : before}});
+    for (TextFinding& source : sources_in(placed.statement.text, accession)) {
+      if (seen.size() >= kMostRemarks || !seen.emplace(source.reading.value, source.reading.display).second)
+        continue;
+      source.passage = placed.passage;
+      source.part = placed.part;
+      remarks.push_back(std::move(source));
     }
   }
 }
 
 }  // namespace
+
+bool is_abnormal(std::string_view code, std::string_view value) {
+  if (terminology::is_mismatch_repair_stain(code)) return !is_one_of(value, {"positive", "pending"});
+  return value == "MSI-H" || (code == codes::kMethylation && value == "detected");
+}
+
+TextFinding doubt(Objection objection, std::string_view words) {
+  return {.code = codes::kDoubt,
+          .reading = {.value = std::string(name_of(objection))},
+          .quote = {abbreviate(words, kLongestRemark)}};
+}
+
+// Whether it is an accession shows only beside the patient's cases.
+std::vector<TextFinding> sources_in(std::string_view words, std::string_view accession) {
+  static const RE2 named(
+      R"((?:(?i:block|part) +([A-Z])\d{0,2},? +(?i:of|from) +(?:\w+ +)?)?\b((?:[A-Z]{1,4}[-/]?\d{2,4}|\d\d[A-Z]{1,3})[-/]?\d{1,8})\b(?:(?:[- ]|,? \(?(?i:block|part) )([A-Z])\d{0,2}\b)?)");
+  constexpr std::size_t kShortestAccession = 5;
+  std::vector<TextFinding> sources;
+  re2::StringPiece rest = words;
+  for (std::string before, number, after;
+       sources.size() < kMostRemarks && RE2::FindAndConsume(&rest, named, &before, &number, &after);) {
+    const bool is_other = number.size() >= kShortestAccession && !equals_ignoring_case(number, accession);
+    if (!is_other || (before.empty() && after.empty() && has_sign("passing", words))) continue;
+    sources.push_back(
+        {.code = codes::kSource, .reading = {.value = number, .display = before.empty() ? after : before}});
+  }
+  return sources;
+}
 
 std::vector<TextFinding> remarks_on(const text::ReportReading& reading, std::string_view accession,
                                     bool is_tissue) {
@@ -178,6 +186,13 @@ std::optional<TextFinding> remark_on_circumstance(std::string_view question, std
   const triage::Statement statement{words};
   const std::vector<triage::Objected> objections = triage::doubted_premises({&statement, 1}, 1);
   return objections.empty() ? std::nullopt : std::optional(doubt(objections.front().objection, words));
+}
+
+std::optional<TextFinding> remark_on_history(std::string_view history) {
+  const triage::Statement statement{history, triage::Role::kHistory};
+  const bool is_concern = std::ranges::count(triage::guard({&statement, 1}), Objection::kConcern,
+                                             &triage::Objected::objection) > 0;
+  return is_concern ? std::optional(doubt(Objection::kConcern, history)) : std::nullopt;
 }
 
 std::string remark_instance(const TextFinding& remark) {

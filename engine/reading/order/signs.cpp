@@ -60,6 +60,7 @@ class SignSearch {
         })) {}
 
   void run() {
+    bool is_germline_test = false;
     for (const text::PlacedStatement& placed : reading_.statements) {
       if (remarks_.size() >= most_) return;
       const std::string_view words = placed.statement.text;
@@ -67,8 +68,15 @@ class SignSearch {
       if (has_sign("retraction", words) && !has_sign("condition", words)) {
         add(placed, "", codes::kDoubt, name_of(triage::Objection::kUnplain));
       }
-      if (std::string gene; has_sign("germline", words, &gene) && !has_sign("not-own", words)) {
+      is_germline_test = is_germline_test || has_sign("germline-test", words);
+      if (std::string gene; has_sign("variant", words, &gene) &&
+                            (is_germline_test || has_sign("germline", words)) &&
+                            !has_sign("not-own", words)) {
         add(placed, placed.part, codes::kGermline, "positive").reading.display = to_upper(gene);
+      }
+      if (placed.statement.role <= Role::kReassurance && has_sign("origin", words) &&
+          !has_sign("denial", words) && !has_sign("rival", words)) {
+        add(placed, "", codes::kPossibleCancer, kBesideOrgan);
       }
       if (placed.statement.role <= Role::kDiagnosis) look_for_tumours(placed);
     }

@@ -172,6 +172,7 @@ std::vector<Objected> guard(std::span<const Statement> statements) {
   char topic = 0;
   for (std::size_t i = 0; i < statements.size(); ++i) {
     const Statement& statement = statements[i];
+    if (statement.follows_result) topic = 'Q';
     std::string sketch = sketch_on_topic(statement, topic);
     const bool takes_back = !is_canned(statement.role) && known_forms().finds("retraction", sketch);
     std::ranges::replace(sketch, 'J', 'W');

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <list>
-#include <set>
 #include <string>
 
 #include <re2/re2.h>
@@ -18,6 +17,8 @@ using terminology::WordClasses;
 
 // Few tests are valid with less tumour than this.
 constexpr double kScantPercent = 10;
+constexpr double kFirstYear = 1950;
+constexpr double kLastYear = 2100;
 
 // A row of premises.tsv.
 struct Premise {
@@ -45,15 +46,28 @@ bool has_any_form(const std::string& sketch) {
   return RE2::PartialMatch(sketch, any);
 }
 
-std::optional<Objection> objection_to_premises(const std::string& sketch, std::size_t carcinomas) {
+// What the rows' `applies` asks about.
+struct Setting {
+  std::size_t carcinomas = 0;
+  bool is_after_results = false;
+  bool is_history = false;
+
+  bool suits(std::string_view applies) const {
+    if (is_history || applies == "history") return is_history && applies == "history";
+    if (applies == "no-carcinoma") return carcinomas == 0;
+    if (applies == "one-carcinoma") return carcinomas == 1;
+    return applies != "afterwards" || is_after_results;
+  }
+};
+
+std::optional<Objection> objection_to_premises(const std::string& sketch, const Setting& setting) {
   static const std::list<Premise> premises(premise_rows().begin(), premise_rows().end());
   if (!has_any_form(sketch)) return std::nullopt;
-  for (const Premise& premise : premises) {
-    const bool is_spared = (premise.applies == "no-carcinoma" && carcinomas > 0) ||
-                           (premise.applies == "one-carcinoma" && carcinomas != 1);
-    if (!is_spared && RE2::PartialMatch(sketch, premise.form) && !RE2::PartialMatch(sketch, premise.unless)) {
-      return premise.applies == "proficient" ? Objection::kDeficiency : Objection::kUnplain;
-    }
+  for (const auto& [applies, form, unless] : premises) {
+    if (!setting.suits(applies) || !RE2::PartialMatch(sketch, form) || RE2::PartialMatch(sketch, unless))
+      continue;
+    if (is_one_of(applies, {"sporadic", "history"})) return Objection::kNormal;
+    return applies == "proficient" ? Objection::kDeficiency : Objection::kUnplain;
   }
   return std::nullopt;
 }
@@ -64,28 +78,42 @@ struct Outlined {
   std::vector<std::pair<std::size_t, std::string>> blocks;  // each with its place in the sketch
 };
 
+char premise_class(const WordClasses::Word& word) {
+  if (word.kind == WordClasses::kPercent && word.number < kScantPercent) return 'z';
+  if (word.kind == WordClasses::kNumber && word.number > kFirstYear && word.number < kLastYear) return 'y';
+  if (word.kind != WordClasses::kNumber || word.number > 1) return word.kind;
+  return word.number > 0 && 100 * word.number < kScantPercent ? 'z' : '1';
+}
+
 Outlined outlined(std::string_view text) {
   static const WordClasses classes("screening/guard/premise_words.tsv");
   Outlined outline;
   for (const WordClasses::Word& word : classes.scan(text)) {
     if (word.kind == WordClasses::kCode)
       outline.blocks.emplace_back(outline.sketch.size(), to_upper(word.text));
-    const bool is_scant = word.kind == WordClasses::kPercent && word.number < kScantPercent;
-    if (word.kind != '.') outline.sketch += is_scant ? 'z' : word.kind;
+    if (word.kind != '.') outline.sketch += premise_class(word);
   }
   return outline;
 }
 
-// Those that a key such as "A3-A6 tumour; A7 polyp" gives to something other than the tumour.
-std::set<std::string> blocks_without_tumour(std::span<const Outlined> outlines) {
-  static const RE2 entry("^#[-:=,]?[_B]{0,2}[nlm][_nlmB]*(?:[;#]|,#|$)");
-  std::set<std::string> blocks;
+// Shorter names come first, so that A9 precedes A10.
+using BlockPlace = std::pair<std::size_t, std::string_view>;
+
+// The first and last of each run that a key such as "A3-A6 tumour; A7 polyp; A9-A14 nodes" gives to something
+// other than the tumour.
+std::vector<std::pair<BlockPlace, BlockPlace>> blocks_without_tumour(std::span<const Outlined> outlines) {
+  static const RE2 entry("^#(-#)?[-:=,]?[_B]{0,2}[nlm][_nlmB]*(?:[;#]|,#|$)");
+  constexpr std::size_t kMostRuns = 200;
+  std::vector<std::pair<BlockPlace, BlockPlace>> runs;
   for (const auto& [sketch, named] : outlines) {
-    for (const auto& [place, block] : named) {
-      if (RE2::PartialMatch(std::string_view(sketch).substr(place), entry)) blocks.insert(block);
+    for (auto first = named.begin(); first != named.end() && runs.size() < kMostRuns; ++first) {
+      std::string range;
+      if (!RE2::PartialMatch(std::string_view(sketch).substr(first->first), entry, &range)) continue;
+      const std::string& last = (range.empty() ? first : first + 1)->second;
+      runs.push_back({{first->second.size(), first->second}, {last.size(), last}});
     }
   }
-  return blocks;
+  return runs;
 }
 
 }  // namespace
@@ -94,19 +122,27 @@ std::vector<Objected> doubted_premises(std::span<const Statement> statements, st
   std::vector<Outlined> outlines;
   outlines.reserve(statements.size());
   for (const Statement& statement : statements) {
-    outlines.push_back(statement.in_key || statement.role == Role::kHistory ? Outlined()
-                                                                            : outlined(statement.text));
+    outlines.push_back(statement.in_key ? Outlined() : outlined(statement.text));
   }
-  const std::set<std::string> other_blocks = blocks_without_tumour(outlines);
+  const auto other_runs = blocks_without_tumour(outlines);
   std::vector<Objected> objections;
+  // Text with no diagnosis is an addendum, and so comes after the results too.
+  Setting setting{.carcinomas = carcinomas, .is_after_results = carcinomas == 0};
   for (std::size_t i = 0; i < statements.size(); ++i) {
     auto& [sketch, blocks] = outlines[i];
     for (const auto& [place, block] : blocks) {
-      if (other_blocks.contains(block)) sketch[place] = 'X';
+      const BlockPlace named(block.size(), block);
+      const auto holds_it = [&](const auto& run) {
+        return run.first <= named && named <= run.second && named.second[0] == run.first.second[0];
+      };
+      if (std::ranges::any_of(other_runs, holds_it)) sketch[place] = 'X';
     }
-    if (is_canned(statements[i].role)) sketch += 'g';
-    if (const auto objection = objection_to_premises(sketch, carcinomas))
-      objections.push_back({i, *objection});
+    const Role role = statements[i].role;
+    if (is_canned(role)) sketch += 'g';
+    if (role == Role::kReassurance) sketch += 'R';
+    setting.is_history = role == Role::kHistory;
+    if (const auto objection = objection_to_premises(sketch, setting)) objections.push_back({i, *objection});
+    setting.is_after_results |= role == Role::kResult && sketch.find('P') != std::string::npos;
   }
   return objections;
 }

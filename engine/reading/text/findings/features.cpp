@@ -49,6 +49,7 @@ std::optional<Reading> graded_presence(std::string_view code, const Degree& degr
 bool counts_cancers(const Tokens& tokens, std::size_t i) {
   const std::size_t last = tokens.skip(i + 1, {kTumour, kOrigin, kSite, kGrade, kFeature, kHistology}) - 1;
   if (tokens[last + 1].is(kWord) && !tokens[last + 1].after_break) return false;
+  if (tokens[last + 1].is(kColon) && tokens[last + 2].in({kNot, kNegative, kNoResult})) return false;
   const std::string noun = to_lower(tokens.spelling(last));
   const bool is_counted =
       noun.ends_with('s') || to_lower(tokens.spelling(i)).find("two") == std::string::npos;

@@ -314,7 +314,9 @@ class MolecularReader {
         at < whole_.words.size() && whole_.words[at].number != threshold_ && !whole_.has("BVO");
     const double level = has_level ? whole_.words[at].number : 100;
     const bool is_denied = clause.denies() || (has_level && (level == 0 || level < threshold_));
-    const bool is_found = clause.has("YDm") || clause.shows("M") || (has_level && clause.has("%"));
+    // "Neoplastic content was 60%" is no level, and nor is the figure after "unmethylated".
+    const bool gives_level = has_level && clause.has("%") && (whole_.has("Mm") || !whole_.has("_u"));
+    const bool is_found = clause.has("YDm") || clause.shows("M") || gives_level;
     if (is_denied) {
       if (!clause.has("C") || clause.has("t")) add(codes::kMethylation, "not detected");
     } else if (is_found && clause.has("C")) {
