@@ -42,9 +42,10 @@ std::optional<Frame> Framer::next(std::string_view& input) {
 // The first byte, and those after it that can begin no mark.
 std::string_view Framer::take_plain(std::string_view& input) const {
   const char other = mid_frame() ? kEndByte : kHeaderStart.front();
-  const auto* const end =
-      std::find_if(input.begin() + 1, input.end(), [&](char c) { return c == kStartByte || c == other; });
-  const std::string_view plain(input.begin(), end);
+  // A stretch at a time, so that input made of marks is not searched to its end for each of them.
+  constexpr std::size_t kStretch = 4096;
+  std::string_view plain = input.substr(0, kStretch);
+  for (const char mark : {other, kStartByte}) plain = plain.substr(0, plain.find(mark, 1));
   input.remove_prefix(plain.size());
   return plain;
 }

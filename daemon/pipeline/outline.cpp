@@ -6,9 +6,11 @@
 
 namespace reflexd::daemon {
 
-Outline outline_of(const Report& report, std::vector<SuggestionDigest> suggestions) {
-  Outline outline{std::move(suggestions)};
+Outline outline_of(const Report& report) {
+  Outline outline;
   for (const PartReport& part : report.parts) {
+    for (const Suggestion& each : part.suggestions)
+      outline.suggestions.push_back({part.part, each.classifier, each.status});
     if (part.triage) outline.triage[part.part] = part.triage->state;
   }
   return outline;
@@ -17,8 +19,8 @@ Outline outline_of(const Report& report, std::vector<SuggestionDigest> suggestio
 std::string to_json(const Outline& outline) {
   json::Writer out;
   out.object([&] {
-    out.key("suggestions").array(outline.suggestions, [&](const SuggestionDigest& s) {
-      out.array([&] { out.value(s.part).value(s.classifier).value(s.status).value(s.digest); });
+    out.key("suggestions").array(outline.suggestions, [&](const Outline::Answer& s) {
+      out.array([&] { out.value(s.part).value(s.classifier).value(s.status); });
     });
     out.key("triage").object([&] {
       for (const auto& [part, state] : outline.triage) out.member(part, state);
@@ -32,8 +34,7 @@ Outline outline_from_json(std::string_view text) {
   if (text.empty()) return {};
   const json::Document root = fields::read_document(text);
   Outline outline{fields::read_each(root["suggestions"], [](const json::Value& s) {
-    return SuggestionDigest{s[0].string(), s[1].string(), fields::read_enum<SuggestionStatus>(s[2]),
-                            s[3].string()};
+    return Outline::Answer{s[0].string(), s[1].string(), fields::read_enum<SuggestionStatus>(s[2])};
   })};
   for (const json::Value& part : root["triage"].members()) {
     outline.triage[std::string(part.key)] = fields::read_enum<triage::State>(part);
@@ -62,7 +63,7 @@ bool has_news_for(const Destination& destination, const CaseKey& key, const Outl
                   const Outline& after) {
   const auto takes_any = [&](const Outline& outline) {
     return (!outline.triage.empty() && takes_triage(destination)) ||
-           std::ranges::any_of(outline.suggestions, [&](const SuggestionDigest& s) {
+           std::ranges::any_of(outline.suggestions, [&](const Outline::Answer& s) {
              return takes(destination, s.classifier, s.status);
            });
   };

@@ -12,12 +12,18 @@ namespace reflexd::daemon {
 
 // Just enough of a report to tell, at the next one, what must be delivered and what has left the queue.
 struct Outline {
-  std::vector<SuggestionDigest> suggestions;
+  struct Answer {
+    std::string part;
+    std::string classifier;
+    SuggestionStatus status = SuggestionStatus::kOk;
+  };
+
+  std::vector<Answer> suggestions;
   std::map<std::string, triage::State> triage;  // by part
   std::string screening;  // a digest of the report but for its suggestions, if other cases can change that
 };
 
-Outline outline_of(const Report& report, std::vector<SuggestionDigest> suggestions);
+Outline outline_of(const Report& report);
 
 std::string to_json(const Outline& outline);
 Outline outline_from_json(std::string_view text);  // empty text is an empty outline

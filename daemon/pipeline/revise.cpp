@@ -117,7 +117,7 @@ std::optional<storage::AuditRecord> revise_case(storage::CaseRow row, const Sett
   report.message = occasion.message_id;
   describe_case(row, settled.open, report);
   RenderedReport rendered = render(report);
-  Outline after = outline_of(report, std::move(rendered.suggestions));
+  Outline after = outline_of(report);
   after.screening = screening;
   row.outline = to_json(after);
   add_queue_entries(report, content.imported, before, knowledge.settings(), batch);

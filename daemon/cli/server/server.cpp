@@ -44,6 +44,9 @@ void prepare_process() {
   mallopt(M_MMAP_THRESHOLD, kLargestInHeap);  // NOLINT(concurrency-mt-unsafe)
   // That also fixes this at 128 KB, which would give back and fault in the memory of every batch.
   mallopt(M_TRIM_THRESHOLD, 2 * kLargestInHeap);  // NOLINT(concurrency-mt-unsafe)
+  // A message is read on one thread and freed on another, and tidying the "fast" bins cost more than they
+  // saved.
+  mallopt(M_MXFAST, 0);  // NOLINT(concurrency-mt-unsafe)
   // The usual soft limit of 1024 descriptors is below the limits on connections.
   rlimit descriptors{};
   if (getrlimit(RLIMIT_NOFILE, &descriptors) != 0) return;

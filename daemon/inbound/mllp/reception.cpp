@@ -59,9 +59,9 @@ Reception::Reception(const hl7::Frame& frame, const std::string& peer, Services&
   arrival_.id = new_uuid(arrival_.time);
 }
 
-void Reception::receive(const std::function<void(std::string)>& done) {
+void Reception::receive(bool at_once, const std::function<void(std::string)>& done) {
   const auto planner = [this](const Knowledge& knowledge) { return plan(knowledge); };
-  if (is_read_at_once(arrival_.raw)) {
+  if (at_once) {
     texts_.forbid_converting();
     services_.pipeline.submit(
         planner, [this, done](const Result<Committed>& committed) { done(acknowledge(committed)); });

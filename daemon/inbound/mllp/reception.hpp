@@ -21,8 +21,9 @@ class Reception {
   Reception(const hl7::Frame& frame, const std::string& peer, Services& services);
 
   // Calls `done`, on any thread, with the bytes to send back: only after the commit, and empty if the sender
-  // asked for no answer. This object and the frame must live until then.
-  void receive(const std::function<void(std::string)>& done);
+  // asked for no answer. This object and the frame must live until then. `at_once` is what
+  // is_read_at_once() says of it.
+  void receive(bool at_once, const std::function<void(std::string)>& done);
 
  private:
   void take_turn_if_huge();

@@ -66,7 +66,7 @@ class MllpConnection {
     }
     link_.hold(unanswered_.bytes() + frame.payload.size());
     link_.end_message();
-    unanswered_.add(std::move(frame), link_.peer(), services_);
+    unanswered_.add(std::move(frame), !goes_alone, link_.peer(), services_);
     if (!goes_alone && unanswered_.frames() < kMostUnanswered && unanswered_.bytes() < kMostUnansweredBytes) {
       co_return true;
     }

@@ -4,11 +4,11 @@
 
 namespace reflexd::daemon {
 
-void Unanswered::add(hl7::Frame frame, const std::string& peer, Services& services) {
+void Unanswered::add(hl7::Frame frame, bool at_once, const std::string& peer, Services& services) {
   bytes_ += frame.payload.size();
   Taken& taken = frames_.emplace_back(std::move(frame), peer, services);
   ++awaited_;
-  taken.reception.receive([this, &taken](std::string answer) {
+  taken.reception.receive(at_once, [this, &taken](std::string answer) {
     taken.answer = std::move(answer);
     count_down();
   });

@@ -15,7 +15,7 @@ namespace reflexd::daemon {
 class Unanswered {
  public:
   // Starts the frame on its way to its commit.
-  void add(hl7::Frame frame, const std::string& peer, Services& services);
+  void add(hl7::Frame frame, bool at_once, const std::string& peer, Services& services);
 
   std::size_t frames() const { return frames_.size(); }
   std::size_t bytes() const { return bytes_; }

@@ -144,34 +144,39 @@ inline std::size_t PhraseIndex::slot_of(std::uint32_t label) const {
 
 // Gives the root, which is nobody's child, if there is no such edge.
 inline std::uint32_t PhraseIndex::step(std::uint32_t node, char key) const {
-  return edges_[slot_of(node << 8U | static_cast<unsigned char>(key))].child;
+  if (nodes_[node].to_next == key) return node + 1;
+  return nodes_[node].has_edges ? edges_[slot_of(node << 8U | static_cast<unsigned char>(key))].child : 0;
 }
 
 std::uint32_t PhraseIndex::grow(std::uint32_t node, char key) {
-  if (values_.size() * 2 > edges_.size()) {
-    for (const Edge& edge : std::exchange(edges_, std::vector<Edge>(edges_.size() * 4))) {
+  if (const std::uint32_t known = step(node, key); known != 0) return known;
+  const auto child = static_cast<std::uint32_t>(nodes_.size());
+  nodes_.emplace_back();
+  if (child == node + 1) {
+    nodes_[node].to_next = key;
+    return child;
+  }
+  if (++edge_count_ * 2 > edges_.size()) {
+    for (const Edge& edge : std::exchange(edges_, std::vector<Edge>(edges_.size() * 2))) {
       if (edge.label != 0) edges_[slot_of(edge.label)] = edge;
     }
   }
   const std::uint32_t label = node << 8U | static_cast<unsigned char>(key);
-  Edge& edge = edges_[slot_of(label)];
-  if (edge.label == 0) {
-    edge = {label, static_cast<std::uint32_t>(values_.size())};
-    values_.push_back(kNone);
-  }
-  return edge.child;
+  edges_[slot_of(label)] = {label, child};
+  nodes_[node].has_edges = true;
+  return child;
 }
 
 void PhraseIndex::add(std::string_view phrase, std::size_t value) {
   std::uint32_t node = 0;
   for_each_key(phrase, [&](char key) { return (node = grow(node, key)) != 0; });
-  if (node != 0 && values_[node] == kNone) values_[node] = static_cast<std::uint32_t>(value);
+  if (node != 0 && nodes_[node].value == kNone) nodes_[node].value = static_cast<std::uint32_t>(value);
 }
 
 std::optional<std::uint32_t> PhraseIndex::find(std::string_view text) const {
   std::uint32_t node = 0;
   for_each_key(text, [&](char key) { return (node = step(node, key)) != 0; });
-  return values_[node] == kNone ? std::nullopt : std::optional(values_[node]);
+  return nodes_[node].value == kNone ? std::nullopt : std::optional(nodes_[node].value);
 }
 
 std::optional<PhraseIndex::Match> PhraseIndex::longest_at(std::string_view text, std::size_t at) const {
@@ -190,7 +195,7 @@ std::optional<PhraseIndex::Match> PhraseIndex::longest_at(std::string_view text,
       at += size;
     }
     if (node == 0) return longest;
-    if (values_[node] != kNone && may_end_phrase(text, at)) longest = Match{values_[node], at};
+    if (nodes_[node].value != kNone && may_end_phrase(text, at)) longest = Match{nodes_[node].value, at};
     // "B. Right colon" starts with a label, and not with "bright".
     const bool is_label = at == start + 1 && !digits && text.substr(at, 2) == ". ";
     const auto next = next_word(text, at);

@@ -39,19 +39,26 @@ class PhraseIndex {
   std::optional<Match> longest_at(std::string_view text, std::size_t at) const;
 
  private:
-  // A trie, whose edges share one open-addressed table.
+  static constexpr std::uint32_t kNone = UINT32_MAX;
+
+  // A trie. Most nodes have one child, which is the next node; the other edges share an open-addressed table.
+  struct Node {
+    std::uint32_t value = kNone;
+    char to_next = 0;  // the key that leads to the next node, if that is its child
+    bool has_edges = false;
+  };
   struct Edge {
     std::uint32_t label = 0;  // the parent node and the character; 0 in a free slot
     std::uint32_t child = 0;
   };
-  static constexpr std::uint32_t kNone = UINT32_MAX;
 
   std::size_t slot_of(std::uint32_t label) const;
   std::uint32_t step(std::uint32_t node, char key) const;
   std::uint32_t grow(std::uint32_t node, char key);
 
+  std::vector<Node> nodes_{1};  // the root is 0
   std::vector<Edge> edges_ = std::vector<Edge>(1024);
-  std::vector<std::uint32_t> values_{kNone};  // by node; the root is 0
+  std::size_t edge_count_ = 0;
 };
 
 }  // namespace reflexd::terminology

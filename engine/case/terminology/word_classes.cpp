@@ -44,7 +44,9 @@ WordClasses::Word WordClasses::word_at(std::string_view text, std::size_t at) co
 }
 
 std::vector<WordClasses::Word> WordClasses::scan(std::string_view text) const {
+  constexpr std::size_t kBytesInWord = 4;
   std::vector<Word> words;
+  words.reserve(text.size() / kBytesInWord + 1);
   for (std::size_t at = 0; at < text.size();) {
     const FoldedCharacter first = fold_character(text, at);
     if (!first.key.empty()) {
@@ -53,6 +55,7 @@ std::vector<WordClasses::Word> WordClasses::scan(std::string_view text) const {
     }
     const std::string_view mark = text.substr(at, first.size);
     at += first.size;
+    if (mark == " ") continue;
     if (is_one_of(mark, {"–", "—", "−"})) words.push_back({'-', mark});
     if (mark == "±") words.push_back({kUnknown, mark});
     if (mark.find_first_of(",;:()[]/+-<>=?{*") == 0) words.push_back({mark[0], mark});

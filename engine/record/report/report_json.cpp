@@ -46,9 +46,8 @@ class ReportWriter {
         out_.member("kind", matter.kind).member("reason", matter.reason);
       });
     });
-    rendered_.content_digest = sha256(content_.append(out_.text().substr(gathered_)));
-    rendered_.json = out_.take();
-    return std::move(rendered_);
+    std::string digest = sha256(content_.append(out_.text().substr(gathered_)));
+    return {out_.take(), std::move(digest)};
   }
 
  private:
@@ -65,15 +64,12 @@ class ReportWriter {
     return out_.text().substr(begin);
   }
 
-  // In the content a suggestion's digest stands for it, so that its text is hashed once.
-  void write_digested(const PartReport& part, const Suggestion& suggestion) {
+  // In the content a suggestion's digest stands for it. Stored digests were made so.
+  void write_digested(const Suggestion& suggestion) {
     out_.key(suggestion.classifier);
     const std::string_view text =
         outside_content([&] { out_.object([&] { write_suggestion(out_, suggestion); }); });
-    rendered_.suggestions.push_back(
-        {part.part, suggestion.classifier, suggestion.status,
-         to_hex(std::string_view(sha256(text)).substr(0, kSuggestionDigestBytes))});
-    content_ += rendered_.suggestions.back().digest;
+    content_ += to_hex(std::string_view(sha256(text)).substr(0, kSuggestionDigestBytes));
   }
 
   void write_part(const PartReport& part) {
@@ -86,7 +82,7 @@ class ReportWriter {
       });
     }
     out_.key("suggestions").object([&] {
-      for (const Suggestion& suggestion : part.suggestions) write_digested(part, suggestion);
+      for (const Suggestion& suggestion : part.suggestions) write_digested(suggestion);
     });
     if (part.triage) out_.key("triage").object([&] { write_triage(*part.triage); });
     if (!part.diagnosis) return;
@@ -131,7 +127,6 @@ class ReportWriter {
   json::Writer out_;
   std::string content_;
   std::size_t gathered_ = 0;  // how much of the output content_ accounts for
-  RenderedReport rendered_;
 };
 
 Finding read_finding(const json::Value& object) {

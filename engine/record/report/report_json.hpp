@@ -2,27 +2,15 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/base/formats/json_writer.hpp"
 #include "engine/record/report/report.hpp"
 
 namespace reflexd {
 
-// Tells whether a suggestion has changed, without keeping it.
-struct SuggestionDigest {
-  std::string part;
-  std::string classifier;
-  SuggestionStatus status = SuggestionStatus::kOk;
-  std::string digest;
-
-  bool operator==(const SuggestionDigest&) const = default;
-};
-
 struct RenderedReport {
   std::string json;            // the public form, described in docs/cases.md
   std::string content_digest;  // leaves out the version, times and message ids
-  std::vector<SuggestionDigest> suggestions;
 };
 
 RenderedReport render(const Report& report);

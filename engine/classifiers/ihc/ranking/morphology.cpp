@@ -28,6 +28,7 @@ std::optional<std::size_t> family_named(std::string_view text, std::string_view 
 }
 
 Morphology from_words(std::string_view words, const Knowledge& knowledge) {
+  if (words.empty()) return {};
   const std::string text = to_lower(words);
   Morphology morphology{.family = family_named(text, "", knowledge),
                         .is_metastatic = affirms(text, "metasta")};

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <unordered_map>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "engine/base/formats/tsv.hpp"
 #include "engine/base/strings.hpp"
@@ -28,7 +29,9 @@ std::string class_of(std::string word) {
 
 std::vector<std::string> words_of(std::string_view sentence) {
   const auto is_in_word = [](char c) { return is_letter(c) || is_digit(c); };
-  std::vector<std::string> words{"^"};
+  std::vector<std::string> words;
+  words.reserve(kMostWords + 1);
+  words.emplace_back("^");
   for (std::size_t at = 0; at < sentence.size() && words.size() < kMostWords;) {
     const std::size_t first = at++;
     if (is_in_word(sentence[first])) {
@@ -45,19 +48,35 @@ std::vector<std::string> words_of(std::string_view sentence) {
 }
 
 // Each class of cue, and each pair of classes in their order.
-void add_cues(std::string_view sentence, std::vector<std::string>& features) {
+void for_each_cue(std::string_view sentence, const auto& take) {
   static const terminology::WordClasses classes("reading/text/roles/cues.tsv");
   std::string seen;
   for (const auto& word : classes.scan(sentence.substr(0, kMostBytes))) {
     if (!is_lower(word.kind) || seen.find(word.kind) != std::string::npos) continue;
-    features.push_back({'@', word.kind});
-    for (const char earlier : seen) features.push_back({'@', earlier, word.kind});
+    take(std::string{'@', word.kind});
+    for (const char earlier : seen) take(std::string{'@', earlier, word.kind});
     seen += word.kind;
   }
 }
 
-std::unordered_map<std::string_view, RoleScores> load_weights() {
-  std::unordered_map<std::string_view, RoleScores> weights;
+// A feature may come more than once.
+void for_each_feature(std::string_view sentence, const auto& take) {
+  const std::vector<std::string> words = words_of(sentence);
+  take("^");
+  take("length " + std::to_string(std::min<std::size_t>(words.size() / 4, 6)));
+  std::string joined;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    take(words[i]);
+    take(joined.assign(words[i - 1]).append(1, ' ').append(words[i]));
+    if (words[i].size() >= kStemLetters) take(joined.assign(words[i], 0, kStemLetters).append(1, '-'));
+  }
+  for_each_cue(sentence, take);
+}
+
+using Weights = boost::unordered_flat_map<std::string_view, RoleScores, std::hash<std::string_view>>;
+
+Weights load_weights() {
+  Weights weights;
   for (const TsvRow& row : shipped_tsv("reading/text/roles/weights.tsv", {"feature", "weights"})) {
     const char* at = row[1].begin();
     for (float& weight : weights[row[0]]) {
@@ -72,15 +91,8 @@ std::unordered_map<std::string_view, RoleScores> load_weights() {
 }  // namespace
 
 std::vector<std::string> role_features(std::string_view sentence) {
-  const std::vector<std::string> words = words_of(sentence);
-  std::vector<std::string> features{"^",
-                                    "length " + std::to_string(std::min<std::size_t>(words.size() / 4, 6))};
-  for (std::size_t i = 1; i < words.size(); ++i) {
-    features.push_back(words[i]);
-    features.push_back(concatenate({words[i - 1], " ", words[i]}));
-    if (words[i].size() >= kStemLetters) features.push_back(words[i].substr(0, kStemLetters) + '-');
-  }
-  add_cues(sentence, features);
+  std::vector<std::string> features;
+  for_each_feature(sentence, [&](std::string_view feature) { features.emplace_back(feature); });
   std::ranges::sort(features);
   features.erase(std::ranges::unique(features).begin(), features.end());
   return features;
@@ -88,11 +100,15 @@ std::vector<std::string> role_features(std::string_view sentence) {
 
 RoleScores score_roles(std::string_view sentence) {
   static const auto weights = load_weights();
-  RoleScores scores{};
-  for (const std::string& feature : role_features(sentence)) {
+  std::vector<const RoleScores*> met;
+  met.reserve(3 * kMostWords);
+  for_each_feature(sentence, [&](std::string_view feature) {
     const auto found = weights.find(feature);
-    if (found != weights.end()) std::ranges::transform(scores, found->second, scores.begin(), std::plus<>());
-  }
+    if (found != weights.end() && std::ranges::find(met, &found->second) == met.end())
+      met.push_back(&found->second);
+  });
+  RoleScores scores{};
+  for (const RoleScores* each : met) std::ranges::transform(scores, *each, scores.begin(), std::plus<>());
   return scores;
 }
 
