@@ -1,8 +1,12 @@
 """Invented messages of each usual shape. SERIAL, CASE and TIME are placeholders that bench_load fills in."""
 
+import base64
 import json
 import random
+import textwrap
+from pathlib import Path
 
+from documents import pdf
 from messages import COLON, INTACT, oru
 
 SERIAL, CASE, TIME = "@" * 10, "#" * 10, "%" * 14
@@ -12,6 +16,8 @@ PROSE = (
     "Sections show an infiltrating tumour with glandular and solid areas in a desmoplastic stroma. The cells "
     "have pleomorphic nuclei and prominent nucleoli, and mitoses are readily found. The margins are clear."
 )
+STYLES = (Path(__file__).parents[1] / "reports/styles-9.jsonl").read_text().splitlines()
+COLLECTED = "Collected: 14 Mar 2019"
 rng = random.Random(2)
 
 
@@ -69,6 +75,47 @@ def nuclei(count):
 def attachment(kilobytes):
     data = rng.randbytes(kilobytes * 512).hex()
     return message(COLON).replace("SPM|", f"OBX|9|ED|11526-1^^LN||^AP^PDF^Hex^{data}||||||F\rSPM|")
+
+
+def numbered(text, name):
+    """A message with its placeholders filled in, for sending without bench_load."""
+    return text.replace(CASE, name).replace(SERIAL, name).replace(TIME, "20260302")
+
+
+def written(number):
+    """A model-written report in one of twelve house styles."""
+    return (COLLECTED + "\n" + json.loads(rng.choice(STYLES))["text"].replace("26-", f"26-{number}")).encode()
+
+
+def pdf_report(pages):
+    lines = textwrap.wrap(f"{PROSE} " * 20, 90)
+    last = [
+        COLLECTED,
+        "Cecum, biopsy: Adenocarcinoma.",
+        f"MLH1, PMS2, MSH2 and MSH6 are intact. ({rng.random()})",
+    ]
+    return pdf(*[lines] * (pages - 1), lines + last)
+
+
+def pdfs(count, pages):
+    def attach():
+        data = base64.b64encode(pdf_report(pages)).decode()
+        return message({}).replace("SPM|", f"OBX|1|ED|11526-1^^LN||^AP^PDF^Base64^{data}||||||F\rSPM|")
+
+    return [numbered(attach(), f"P{pages}X{n}") for n in range(count)]
+
+
+def screens(count, pages):
+    """Every sentence is one that the guard has to account for."""
+    page = (
+        "MLH1 and PMS2 are intact. Loss of MSH2 usually points to Lynch syndrome. The controls worked. " * 20
+    )
+    text = {"22637-3^Final diagnosis^LN": "Cecum, biopsy: Adenocarcinoma. " + page * pages}
+    return [numbered(message(text), f"G{pages}X{n}") for n in range(count)]
+
+
+def one_patient(count):
+    return [oru(f"O{n}", COLON | INTACT, patient="ONE") for n in range(count)]
 
 
 def bundle():
