@@ -104,7 +104,7 @@ bool raises_concern(const Statement& statement, const std::string& sketch, bool 
   return (statement.role == Role::kConcern && !is_conditional) || (names_carrier && is_about_case);
 }
 
-std::optional<Objection> objection_to_finding(std::string sketch, bool is_general) {
+std::optional<Objection> objection_to_finding(const std::string& sketch, bool is_general) {
   const Forms& forms = known_forms();
   if (forms.finds("explained", sketch)) {
     return forms.finds("supposed", sketch) ? Objection::kBare : Objection::kDeficiency;
@@ -112,7 +112,9 @@ std::optional<Objection> objection_to_finding(std::string sketch, bool is_genera
   const bool has_outcome = forms.finds("bare-result", sketch) || forms.finds("outcome", sketch);
   const bool only_defines = sketch[0] == '^' && !forms.finds("worrying", sketch);
   if (is_general && (!has_outcome || only_defines)) return Objection::kBare;
-  const auto objection = objection_to_result(simplified(std::move(sketch)));
+  const auto objection = objection_to_result(simplified(sketch));
+  if (objection == Objection::kUnplain && forms.finds("harmless", sketch)) return Objection::kBare;
+  if (objection == Objection::kUnplain && forms.finds("summary", sketch)) return Objection::kNormal;
   return objection || has_outcome ? objection : Objection::kBare;
 }
 
@@ -132,7 +134,7 @@ std::optional<Objection> objection_to(const Statement& statement, std::string sk
   if (raises_concern(statement, sketch, may_be_this_case && !is_general)) return Objection::kConcern;
   if (statement.is_clause && forms.finds("doubt", sketch)) return Objection::kUnplain;
   if (statement.role == Role::kResult || (statement.role == Role::kDiagnosis && !goes_on)) {
-    return objection_to_finding(std::move(sketch), is_general);
+    return objection_to_finding(sketch, is_general);
   }
   const bool asks = statement.role == Role::kHistory && forms.finds("question", sketch);
   return is_general || asks || (goes_on && !may_be_this_case) ? Objection::kBare

@@ -62,6 +62,19 @@ TEST(Premises, MethylationMustBeTheTumours) {
   EXPECT_EQ(with_specimen("Specimen: Uninvolved colonic mucosa, block A1"), "review");
 }
 
+TEST(Premises, OtherSubjectsGiveNoResult) {
+  EXPECT_EQ(outcome_of("Cecum, resection: Adenocarcinoma, with loss of MLH1. All four margins are negative."),
+            "needs-braf");
+  const std::string lost =
+      "Endometrium: Endometrioid carcinoma. MLH1 and PMS2 are lost. MSH2 and MSH6 are intact.\n";
+  EXPECT_EQ(outcome_of(lost + "There is no MLH1 promoter methylation. Neoplastic content was 60%."),
+            "needs-genetics");
+  EXPECT_EQ(
+      outcome_of(lost + "MLH1 promoter methylation is present.\nNode ultrastaging with keratin is negative."),
+      "closed-sporadic");
+  EXPECT_EQ(proficient_with("Synchronous carcinoma: No"), "closed-proficient");
+}
+
 TEST(Premises, AMisspeltOrAbbreviatedCancerIsListed) {
   for (const char* report :
        {"Colon, sigmoid, biopsy: Invasive adenocarinoma.", "Rectum, biopsy: Invasive cancer.",

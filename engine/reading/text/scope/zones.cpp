@@ -219,9 +219,12 @@ class ZoneFinder {
     // A comment between parts A and B is A's.
     if (!label_.empty() && is_successor(name, label_)) {
       const auto last_label = zones_.begin() + static_cast<std::ptrdiff_t>(label_zone_);
-      const auto is_aside = [](const Zone& zone) {
+      // So is a gross description, where "Jar 2" and not just a bare label comes next.
+      const bool is_announced_part = tokens_[first].is(kReference, "part");
+      const auto is_aside = [&](const Zone& zone) {
         return zone.section == Section::kComment || zone.section == Section::kSynoptic ||
-               zone.section == Section::kAddendum;
+               zone.section == Section::kAddendum ||
+               (zone.section == Section::kGross && is_announced_part && is_diagnostic(last_label->section));
       };
       if (std::all_of(last_label + 1, zones_.end(), is_aside)) {
         for (auto zone = last_label; zone != zones_.end(); ++zone) {

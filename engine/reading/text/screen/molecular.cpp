@@ -184,7 +184,10 @@ class MolecularReader {
       if (++title_age_ > kTitleSentences) title_ = Assay::kNone;
       if (!is_canned(statement.role) && statement.role != Role::kHistory) take_statement(statement);
     }
-    const bool knows_variant = std::ranges::count(found_, codes::kBraf, &ScreenResult::code) > 0;
+    const bool knows_variant = std::ranges::any_of(found_, [](const ScreenResult& result) {
+      return result.code == codes::kBraf ||
+             (result.code == codes::kBrafStain && result.reading.value == "positive");
+    });
     if (!unnamed_variant_.empty() && !knows_variant) {
       found_.push_back(
           {codes::kMismatchRepairUnclear, {.value = std::string(unclear::kBrafVariant)}, unnamed_variant_});
@@ -205,8 +208,9 @@ class MolecularReader {
         R"((?i)^\W*(\w+: )?(the )?(presence|absence|detection|finding|lack) of [^,;:]* (indicate|suggest|support|favou?r|make|argue|implie|point|raise|exclude)s? )");
     if ((!gives_results && !is_awaited) || RE2::PartialMatch(text_, supposition)) return;
     const auto other_words = std::ranges::count(whole_.words, '_', &WordClasses::Word::kind);
-    const bool may_answer =
-        !whole_.has("THLSBMmuPO") && other_words <= (statement.role == Role::kResult ? kMostOtherWords : 0);
+    const bool may_answer = !whole_.has("THLSBMmuPO") &&
+                            (!is_title_answered_ || whole_.has("Ct") || other_words == 0) &&
+                            other_words <= (statement.role == Role::kResult ? kMostOtherWords : 0);
     take_clauses(parsed.clauses, may_answer ? title : Assay::kNone, is_awaited);
   }
 
@@ -227,6 +231,7 @@ class MolecularReader {
     // A test's own answer ends its title, unless the next line may give the normal tissue's.
     if (is_answered && title_ != Assay::kMethylation) title_ = Assay::kNone;
     if (is_answered) title_age_ = kTitleSentences - 1;
+    is_title_answered_ = is_title_answered_ || is_answered;
   }
 
   static std::vector<Assay> assays_in(const Clause& clause) {
@@ -245,7 +250,9 @@ class MolecularReader {
       return whole_.has("P") || (whole_.has("O") && role != Role::kMethod && !whole_.has("%")) ? Assay::kNone
                                                                                                : title_;
     }
+    if (role == Role::kReassurance) return Assay::kNone;
     title_age_ = 0;
+    is_title_answered_ = false;
     if (whole_.has(kBrafNames)) {
       names_v600e_ = whole_.has("VE");
       is_stain_ = whole_.has("E") || (whole_.has("I") && !whole_.has("P") && !whole_.has("a"));
@@ -336,6 +343,7 @@ class MolecularReader {
   std::optional<double> threshold_;
   Assay title_ = Assay::kNone;
   int title_age_ = 0;
+  bool is_title_answered_ = false;
   bool names_v600e_ = false;  // the latest words about BRAF do
   bool is_stain_ = false;
   std::string_view unnamed_variant_;
