@@ -6,7 +6,6 @@
 #include <boost/asio/detached.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <malloc.h>
 #include <spdlog/spdlog.h>
@@ -23,6 +22,7 @@
 #include "daemon/runtime/knowledge.hpp"
 #include "daemon/runtime/logging.hpp"
 #include "daemon/runtime/shared_settings.hpp"
+#include "daemon/system/workers.hpp"
 #include "daemon/web/api/routes.hpp"
 #include "daemon/web/router.hpp"
 #include "daemon/web/service.hpp"
@@ -84,7 +84,7 @@ class Server {
                  to_string(configuration.mllp.address), to_string(configuration.http.address));
     sd_notify(0, "READY=1");
     io_.run();
-    workers_.join();
+    workers_.finish();
     return {};
   }
 
@@ -165,10 +165,10 @@ class Server {
                      knowledge_,
                      pipeline_,
                      metrics_,
-                     [this](std::function<void()> work) { asio::post(workers_, std::move(work)); },
+                     [this](std::function<void()> work) { workers_.post(std::move(work)); },
                      [this] { return stopping_.load(); }};
   Router router_{all_routes(), services_};
-  asio::thread_pool workers_{kWorkerThreads};
+  Workers workers_{kWorkerThreads, std::chrono::seconds(5)};
   Listener mllp_{io_, mllp_service(services_), allowance_};
   Listener http_{io_, http_service(router_, services_), allowance_};
   asio::signal_set signals_{io_, SIGTERM, SIGINT, SIGHUP};

@@ -1,5 +1,8 @@
 #include "daemon/inbound/mllp/service.hpp"
 
+#include <array>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "daemon/inbound/mllp/unanswered.hpp"
@@ -9,8 +12,9 @@
 namespace reflexd::daemon {
 namespace {
 
-constexpr std::size_t kMostUnanswered = 256;
-constexpr std::size_t kMostUnansweredBytes = std::size_t{1} << 20U;
+// Of a run. A connection has two, so that the writers are at work on one while the other is answered.
+constexpr std::size_t kMostFramesInRun = 192;
+constexpr std::size_t kMostBytesInRun = std::size_t{1} << 19U;
 
 class MllpConnection {
  public:
@@ -32,7 +36,7 @@ class MllpConnection {
       // A sender who has more on the way is not waiting for these answers.
       if (open && (!filled_buffer || !link_.has_unread())) open = co_await answer_all();
       if (has_ended) break;
-      if (open && !link_.hold(unanswered_.bytes() + framer_.held())) {
+      if (open && !link_.hold(unanswered_bytes() + framer_.held())) {
         co_await answer_all();
         const Error busy{Fault::kUnavailable, "",
                          "too many large messages are in progress; send it again later"};
@@ -64,24 +68,39 @@ class MllpConnection {
       const bool open = co_await answer_all();
       if (!open) co_return false;
     }
-    link_.hold(unanswered_.bytes() + frame.payload.size());
+    link_.hold(unanswered_bytes() + frame.payload.size());
     link_.end_message();
-    unanswered_.add(std::move(frame), !goes_alone, link_.peer(), services_);
-    if (!goes_alone && unanswered_.frames() < kMostUnanswered && unanswered_.bytes() < kMostUnansweredBytes) {
-      co_return true;
+    newer_->add(std::move(frame), !goes_alone, link_.peer(), services_);
+    if (!goes_alone) {
+      if (newer_->frames() < kMostFramesInRun && newer_->bytes() < kMostBytesInRun) co_return true;
+      const bool open = co_await answer_older();
+      if (open) co_return true;
+      co_await answer_all();
+      co_return false;
     }
     co_return co_await answer_all();
   }
 
   Task<bool> answer_all() {
-    if (unanswered_.frames() == 0) co_return true;
-    auto start = [&](const std::function<void(std::string)>& done) { unanswered_.when_answered(done); };
+    const bool was_open = co_await answer_older();
+    const bool is_open = co_await answer_older();
+    co_return was_open&& is_open;
+  }
+
+  // The newer run then becomes the older.
+  Task<bool> answer_older() {
+    Unanswered& run = *older_;
+    std::swap(older_, newer_);
+    if (run.frames() == 0) co_return true;
+    auto start = [&](const std::function<void(std::string)>& done) { run.when_answered(done); };
     const std::string acknowledgements = co_await completion_of<std::string>(start);
-    unanswered_.clear();
+    run.clear();
     link_.end_message();
     if (acknowledgements.empty()) co_return true;
     co_return co_await link_.write(acknowledgements);
   }
+
+  std::size_t unanswered_bytes() const { return older_->bytes() + newer_->bytes(); }
 
   Task<> give_up_frame(std::string_view beginning, const Error& reason) {
     const std::string refusal = refuse_unread(beginning, reason, services_);
@@ -92,7 +111,9 @@ class MllpConnection {
   Link& link_;
   Services& services_;
   hl7::Framer framer_;
-  Unanswered unanswered_;
+  std::array<Unanswered, 2> runs_;
+  Unanswered* older_ = &runs_.front();
+  Unanswered* newer_ = &runs_.back();
 };
 
 Task<> serve_mllp(Link& link, Services& services) {
