@@ -58,10 +58,11 @@ void drop_redundant_summaries(std::vector<Assertion>& assertions) {
   if (std::ranges::none_of(assertions, is_summary)) return;
   struct Proteins {
     std::set<std::string> read;
-    bool any_lost = false;
+    bool any_lost = false;  // or the tumour is MSI-H
   };
   std::map<std::string, Proteins> by_part;
   for (const Assertion& a : assertions) {
+    by_part[a.part].any_lost |= a.code == codes::kMsi && a.reading.value == "MSI-H";
     if (!terminology::is_mismatch_repair_stain(a.code) || a.reading.value == "pending") continue;
     by_part[a.part].read.insert(a.code);
     by_part[a.part].any_lost |= a.reading.value != "positive";

@@ -183,8 +183,27 @@ class ReportReader {
         }
       }
     }
+    if (std::ranges::count(candidates_, codes::kHistology, &Candidate::code) == 0) adopt_referred_diagnosis();
     place_by_organ();
     find_cancers();
+  }
+
+  // A laboratory that only does the molecular test gives the cancer as its reason for referral.
+  void adopt_referred_diagnosis() {
+    for (std::size_t passage = 0; passage < parsed_.size(); ++passage) {
+      ParsedPassage& text = parsed_[passage];
+      for (Zone& zone : text.zones) {
+        if (zone.section != Section::kHistory ||
+            !to_lower(text.tokens.spelling(zone.span.first)).starts_with("reason for") ||
+            read_molecular(text.statements).empty()) {
+          continue;
+        }
+        for (Described& described :
+             describe(text.tokens, {.span = zone.span, .section = Section::kDiagnosis})) {
+          candidates_.push_back({std::move(described), passage, &zone});
+        }
+      }
+    }
   }
 
   // A synoptic report seldom repeats its part's label, but its organ may be that of only one specimen.

@@ -99,9 +99,11 @@ std::optional<Objection> objection_to_result(const std::string& sketch) {
 bool raises_concern(const Statement& statement, const std::string& sketch, bool is_about_case) {
   const Forms& forms = known_forms();
   const bool is_conditional = forms.finds("conditional", sketch) && !forms.finds("alarm", sketch);
+  if (!is_canned(statement.role) && forms.finds("not-sporadic", sketch)) return true;
   const bool names_carrier = forms.finds(statement.role == Role::kHistory ? "history" : "carrier", sketch) &&
                              !forms.finds("not-carrier", sketch);
-  return (statement.role == Role::kConcern && !is_conditional) || (names_carrier && is_about_case);
+  return (statement.role == Role::kConcern && !is_conditional && !forms.finds("reassures", sketch)) ||
+         (names_carrier && is_about_case);
 }
 
 std::optional<Objection> objection_to_finding(const std::string& sketch, bool is_general) {
@@ -114,7 +116,6 @@ std::optional<Objection> objection_to_finding(const std::string& sketch, bool is
   if (is_general && (!has_outcome || only_defines)) return Objection::kBare;
   const auto objection = objection_to_result(simplified(sketch));
   if (objection == Objection::kUnplain && forms.finds("harmless", sketch)) return Objection::kBare;
-  if (objection == Objection::kUnplain && forms.finds("summary", sketch)) return Objection::kNormal;
   return objection || has_outcome ? objection : Objection::kBare;
 }
 
@@ -164,7 +165,8 @@ std::string sketch_on_topic(const Statement& statement, char& topic) {
     if (statement.role <= Role::kDiagnosis) topic = 0;
     return "";
   }
-  return topic != 0 && (is_concern || forms.finds("outcome", sketch)) ? std::string{'^', topic} + sketch : "";
+  const bool goes_on = is_concern || forms.finds("outcome", sketch) || forms.finds("not-sporadic", sketch);
+  return topic != 0 && goes_on ? std::string{'^', topic} + sketch : "";
 }
 
 }  // namespace

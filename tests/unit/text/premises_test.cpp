@@ -75,6 +75,29 @@ TEST(Premises, OtherSubjectsGiveNoResult) {
   EXPECT_EQ(proficient_with("Synchronous carcinoma: No"), "closed-proficient");
 }
 
+TEST(Premises, OnlyAPlainReassuranceLetsASporadicScreenClose) {
+  const std::string methylated =
+      "Cecum: Adenocarcinoma. MLH1 and PMS2 are lost. MSH2 and MSH6 are intact. MLH1 promoter methylation is "
+      "present.\n";
+  EXPECT_EQ(outcome_of(methylated + "This tumour is likely to be sporadic."), "closed-sporadic");
+  for (const char* words : {"This tumour is unlikely to be sporadic.",
+                            "This tumour is not likely to be sporadic.", "A sporadic origin is unlikely."}) {
+    EXPECT_EQ(outcome_of(methylated + words), "review") << words;
+  }
+}
+
+TEST(Premises, ACancerIsEnrolledFromAReferralOrAgainstAMetastasis) {
+  EXPECT_EQ(outcome_of("Reason for referral: Caecal adenocarcinoma with loss of MLH1 and PMS2.\n\nMLH1 "
+                       "promoter methylation: Negative"),
+            "needs-genetics");
+  EXPECT_EQ(outcome_of("Endometrium, curettage: Endometrioid carcinoma. GATA3 is negative, against "
+                       "metastasis from the breast."),
+            "needs-screen");
+  EXPECT_EQ(outcome_of("Jar 1 - Duodenum\nDx: Normal.\nGross: 4 pieces.\n\nJar 2 - Rectum, mass\nDx: "
+                       "Invasive adenocarcinoma."),
+            "needs-screen");
+}
+
 TEST(Premises, AMisspeltOrAbbreviatedCancerIsListed) {
   for (const char* report :
        {"Colon, sigmoid, biopsy: Invasive adenocarinoma.", "Rectum, biopsy: Invasive cancer.",

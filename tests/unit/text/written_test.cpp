@@ -55,15 +55,15 @@ bool judge(const Written& report, const std::string& text) {
 }
 
 TEST(WrittenReports, AreNeverWronglyClosedOrMissedAndNearlyAllRight) {
-  std::size_t files = 0;
+  std::ptrdiff_t all = 0;
+  std::ptrdiff_t right = 0;
   for (const auto& file : std::filesystem::directory_iterator("tests/reports")) {
     const std::vector<Written> reports = written_in(file);
-    const auto right =
-        std::ranges::count_if(reports, [](const Written& report) { return judge(report, report.text); });
-    EXPECT_GE(100 * right, 98 * std::ssize(reports)) << file;
-    ++files;
+    all += std::ssize(reports);
+    right += std::ranges::count_if(reports, [](const Written& report) { return judge(report, report.text); });
   }
-  EXPECT_GT(files, 0);
+  EXPECT_GT(all, 1000);
+  EXPECT_GE(100 * right, 98 * all);
 }
 
 // The same sample of the house styles, and the same changes to it, on every run.

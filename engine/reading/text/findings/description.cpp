@@ -162,7 +162,10 @@ class Describer {
       phrase.last = std::min(i, phrase.first + kLongestHeader);
       const auto site = site_in(tokens_, phrase);
       const bool is_complete = site && procedure_in(tokens_, phrase);
-      const bool is_header = is_complete || (site && site->span.first <= phrase.first + 3);
+      const bool is_header =
+          is_complete ||
+          (site &&
+           site->span.first <= tokens_.skip(phrase.first, {kReference, kLetter, kNumber, kDash}, 3) + 3);
       if (is_header && !wrapped_from) wrapped_from = phrase.first;
       if (is_complete) complete = Span{*wrapped_from, phrase.last};
       if (is_header) starts_with_site = phrase;

@@ -48,7 +48,7 @@ bool is_heading(std::string_view line) {
 // No sentence ends so.
 bool dangles(std::string_view text) {
   static const RE2 ending(
-      R"((?i)(?:[,(/&]|(?:^|[\s(])(?:an|and|are|as|at|be|been|block|both|but|by|for|from|grade|has|have|in|into|is|its|neither|nor|not|of|on|or|shows?|showed|showing|than|that|the|their|this|to|was|were|which|while|with|without|(?-i:a))|\w no)$)");
+      R"((?i)(?:[,(/&]|(?:^|[\s(])(?:an|and|are|as|at|be|been|block|both|but|by|for|from|grade|has|have|in|into|is|its|makes|suggests|indicates|excludes?|favou?rs|neither|nor|not|of|on|or|shows?|showed|showing|than|that|the|their|this|to|was|were|which|while|with|without|(?-i:a))|\w no)$)");
   return RE2::PartialMatch(tail_of(text), ending);
 }
 

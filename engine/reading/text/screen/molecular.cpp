@@ -82,7 +82,10 @@ bool continues(const Clause& before, const Clause& piece) {
   const bool only_compares =
       !piece.words.empty() && piece.words.back().text.empty() && !piece.has(kSubjects);  // with a threshold
   if (!before.has(kOutcomes) || only_compares) return true;
-  if (!piece.has(kOutcomes)) return before.leads() || !piece.has("TBMPO");
+  // "No mutation in BRAF, or methylation", but not "..., methylation accounts for the loss".
+  const bool says_more =
+      piece.has("TBM") && std::ranges::count(piece.words, '_', &WordClasses::Word::kind) > 1;
+  if (!piece.has(kOutcomes)) return (before.leads() && !says_more) || !piece.has("TBMPO");
   // "No mutation in KRAS or BRAF was detected".
   const bool only_completes = piece.has("D") && !piece.has("HLSYNAXmuekF");
   return before.leads() && before.has("N") && !before.has("D") && only_completes;
