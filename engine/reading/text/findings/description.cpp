@@ -109,6 +109,7 @@ class Describer {
   }
 
   bool follows_metastasis(std::size_t from) const {
+    if (tokens_[from - 2].is(kNumber) && tokens_.spelling(from - 1).size() == 2) return false;  // "9 cm from"
     for (std::size_t i = from - 1; from - i <= kKnownCancerReach && !tokens_[i].in({kStop, kColon}); --i) {
       if (tokens_[i].is(kBehaviour, "6") || tokens_[i].is(kWord, "spread")) return true;
     }
