@@ -9,8 +9,9 @@ namespace reflexd::daemon {
 Outline outline_of(const Report& report) {
   Outline outline;
   for (const PartReport& part : report.parts) {
-    for (const Suggestion& each : part.suggestions)
+    for (const Suggestion& each : part.suggestions) {
       outline.suggestions.push_back({part.part, each.classifier, each.status});
+    }
     if (part.triage) outline.triage[part.part] = part.triage->state;
   }
   return outline;

@@ -6,7 +6,7 @@
 
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
-#include "engine/reading/order/remarks.hpp"
+#include "engine/reading/remarks/remarks.hpp"
 #include "engine/screening/guard/guard.hpp"
 
 namespace reflexd::intake {

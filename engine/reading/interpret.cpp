@@ -15,7 +15,7 @@
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
 #include "engine/reading/order/observations.hpp"
-#include "engine/reading/order/remarks.hpp"
+#include "engine/reading/remarks/remarks.hpp"
 
 namespace reflexd {
 namespace {
@@ -130,6 +130,22 @@ void replace_earlier_messages(Case& update, const std::string& sender) {
   for (Assertion& assertion : update.assertions) assertion.time = time;
   for (Notice& notice : update.notices) notice.time = time;
   update.withdrawals.push_back({.sender = sender, .time = time});
+}
+
+// Either patient may be the right one, so the results of the first must not close the screen.
+Assertion doubt_of_two_patients(OrderContext& left_out) {
+  std::vector<std::string> abnormal;
+  for (const Assertion& result : left_out.found.assertions) {
+    if (intake::is_abnormal(result.code, result.reading.value)) {
+      abnormal.push_back(terminology::label(result.code));
+    }
+  }
+  std::string words = "its message also gave this accession to another patient, whose results were left out";
+  if (!abnormal.empty()) words += ", among them an abnormal " + abbreviate(join(abnormal, ", "));
+  text::TextFinding doubt =
+      intake::doubt(abnormal.empty() ? triage::Objection::kUnplain : triage::Objection::kWorrying, words);
+  doubt.reading.display = unclear::kOwnWords;
+  return left_out.remark({}, std::move(doubt), left_out.message_time());
 }
 
 class Interpreter {
@@ -297,12 +313,7 @@ class Interpreter {
     }
     Case& update = result_.cases[index];
     if (const auto difference = contradiction(update.patient, patient)) {
-      // Either may be the right one, so the first must not close the screen.
-      text::TextFinding doubt = intake::doubt(
-          triage::Objection::kUnplain,
-          "its message also gave this accession to another patient, whose results were left out");
-      doubt.reading.display = unclear::kOwnWords;
-      update.assertions.push_back(context.remark({}, std::move(doubt), context.message_time()));
+      update.assertions.push_back(doubt_of_two_patients(context));
       return fail(Fault::kConflict, order.where,
                   fmt::format("accession {} is also another patient's in this message ({} differs), so these "
                               "results are left out",

@@ -200,8 +200,9 @@ std::optional<Verdict> verdict_given(const Workup& workup, Results results, std:
   for (const Finding& remark : workup.remarks) {
     if (!raises_doubt(remark)) continue;
     Doubt doubt = doubt_of(remark);
-    if (doubt.source == Doubt::Source::kHold || !is_confirmed(remark.instance))
+    if (doubt.source == Doubt::Source::kHold || !is_confirmed(remark.instance)) {
       results.doubts.push_back(std::move(doubt));
+    }
   }
   if (!actions.empty() && is_confirmed(short_digest(results.unclear))) results.unclear.clear();
   if (!actions.empty() && is_confirmed(digest_of_results(workup.evidence))) results.from_text = false;

@@ -29,8 +29,9 @@ Specimen describe_specimen(const Resource& resource) {
     if (!value.empty()) specimen.identifiers.emplace_back(value);
   }
   specimen.is_block = intake::names_block(specimen.type);
-  if (is_one_of(resource["status"].view(), {"unsatisfactory", "entered-in-error"}))
+  if (is_one_of(resource["status"].view(), {"unsatisfactory", "entered-in-error"})) {
     specimen.unfit = resource["status"].view();
+  }
   return specimen;
 }
 

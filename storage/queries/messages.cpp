@@ -22,7 +22,8 @@ Rows list_messages(Session& session, const MessageFilter& filter, const Page& pa
   Statement statement(R"(
       SELECT m.id, received_at, format, outcome, laboratory, sender, peer, control_id, type,
              to_json(accessions) AS accessions, to_json(problems) AS problems, bytes,
-             decision, decided_by, decided_at, reason,
+             CASE WHEN decision IS NOT NULL AND EXISTS (SELECT FROM holds WHERE message_id = m.id AND decision <> latest.decision)
+                  THEN 'mixed' ELSE decision END AS decision, decided_by, decided_at, reason,
              (SELECT resolved_at FROM resolved_messages WHERE message_id = m.id),
              to_json(array(SELECT accession FROM holds WHERE message_id = m.id AND decision IS NULL ORDER BY 1)) AS held,)");
   statement.add(kHasErrors).add(R"(AS has_errors, m.id AS cursor

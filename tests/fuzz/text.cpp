@@ -1,7 +1,7 @@
 #include <array>
 
 #include "engine/base/strings.hpp"
-#include "engine/reading/order/remarks.hpp"
+#include "engine/reading/remarks/remarks.hpp"
 #include "engine/reading/text/report.hpp"
 #include "tests/fuzz/target.hpp"
 

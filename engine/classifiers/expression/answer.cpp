@@ -189,8 +189,9 @@ void describe_sample(Suggestion& suggestion, const OriginModel& model, const Pro
                   std::ranges::count(profile.levels, kUndetected),
                   std::ranges::count_if(pick(profile.levels, panel), is_measured), panel.size())};
   if (profile.rin) evidence.push_back(fmt::format("RIN {}, which passes", *profile.rin));
-  if (profile.rna_concentration)
+  if (profile.rna_concentration) {
     evidence.push_back(fmt::format("RNA {} ng/uL, which passes", *profile.rna_concentration));
+  }
   suggestion.evidence.insert(suggestion.evidence.begin(), evidence.begin(), evidence.end());
   suggestion.details.push_back({"genes", json::to_json(measured)});
 

@@ -119,8 +119,9 @@ class HistologyModel final : public training::FindingsClassifier {
       if (feature.truth == Truth::kUnknown) suggestion.missing.emplace_back(feature.code);
     }
     if (!scoring.empty()) suggestion.evidence.push_back("Points towards MSI-H: " + join(scoring, ", ") + ".");
-    if (!not_scoring.empty())
+    if (!not_scoring.empty()) {
       suggestion.evidence.push_back("Adds nothing to the score: " + join(not_scoring, ", ") + ".");
+    }
     return suggestion;
   }
 

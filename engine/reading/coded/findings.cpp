@@ -125,8 +125,9 @@ void FindingReader::read(const Observation& observation, Question question) {
     context_.account_for(observation, words_of(observation.value));
   } else if (observation.status == ResultStatus::kNoResult) {
     context_.explain(observation.where, "ignored: its status says that there is no result");
-    if (terminology::is_screening_result(question.code))
+    if (terminology::is_screening_result(question.code)) {
       context_.doubt(observation, question.code, unclear::kTakenBack);
+    }
   } else if (question.aspect == Aspect::kBehaviour) {
     read_behaviour(observation);
   } else if (observation.status == ResultStatus::kDeleted ||
@@ -203,8 +204,9 @@ void FindingReader::read_value_of(const Observation& observation, Question quest
       context_.explain(observation.where, fmt::format("ignored: it gives no value for {}", question.code));
       if (terminology::is_screening_result(question.code)) {
         context_.account_for(observation, sent.words, question.code);
-        if (observation.status == ResultStatus::kCorrected)
+        if (observation.status == ResultStatus::kCorrected) {
           context_.doubt(observation, question.code, unclear::kTakenBack);
+        }
       }
       return;
     case Outcome::kOtherTest:
@@ -249,8 +251,9 @@ void FindingReader::record(const Observation& observation, Question question, Se
   }
   const bool is_normal =
       value == "MSS" || (value == "positive" && terminology::is_mismatch_repair_stain(code));
-  if (is_normal && (is_flagged(observation) || may_not_mean_intact(observation, context_.order)))
+  if (is_normal && (is_flagged(observation) || may_not_mean_intact(observation, context_.order))) {
     context_.doubt(observation, code);
+  }
 }
 
 void FindingReader::refuse(const Observation& observation, std::string code, Error error) {

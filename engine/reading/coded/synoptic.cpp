@@ -9,8 +9,8 @@
 #include "engine/case/tumour_marks.hpp"
 #include "engine/models/icdo.hpp"
 #include "engine/reading/coded/answers.hpp"
-#include "engine/reading/order/remarks.hpp"
-#include "engine/reading/order/signs.hpp"
+#include "engine/reading/remarks/remarks.hpp"
+#include "engine/reading/remarks/signs.hpp"
 
 namespace reflexd::intake {
 namespace {
@@ -144,8 +144,9 @@ void Synoptic::note_unread_cancer() {
     return a.code == codes::kHistology && icdo::is_carcinoma(a.reading.value) == Truth::kYes;
   };
   if (!unread_cancer_ || context_.kind != ReportKind::kTissue ||
-      std::ranges::any_of(assertions, is_carcinoma))
+      std::ranges::any_of(assertions, is_carcinoma)) {
     return;
+  }
   const std::string words =
       abbreviate(words_of(unread_cancer_->code)) + ": " + abbreviate(words_of(unread_cancer_->value));
   text::TextFinding remark{.code = codes::kPossibleCancer};

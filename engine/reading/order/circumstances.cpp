@@ -5,9 +5,9 @@
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
-#include "engine/reading/order/remarks.hpp"
-#include "engine/reading/order/signs.hpp"
 #include "engine/reading/recognition.hpp"
+#include "engine/reading/remarks/remarks.hpp"
+#include "engine/reading/remarks/signs.hpp"
 #include "engine/screening/guard/guard.hpp"
 
 namespace reflexd::intake {
@@ -65,15 +65,17 @@ class Circumstances {
   void check_cancellation() {
     if (!order_.is_cancelled) return;
     for (const Observation& note : order_.observations) {
-      if (note.code.empty() && context_.kind == ReportKind::kTissue)
+      if (note.code.empty() && context_.kind == ReportKind::kTissue) {
         add(remark_on_circumstance("Cancelled", note.value.text), note.where);
+      }
     }
     const auto is_duplicate = [](const Observation& note) { return has_sign("duplicate", note.value.text); };
     if (std::ranges::any_of(order_.observations, is_duplicate)) return;
     const Observation test{.code = order_.service, .status = ResultStatus::kNoResult, .where = order_.where};
     if (has_sign("stain-panel", words_of(order_.service))) {
-      for (const std::string_view code : terminology::kRepairStains)
+      for (const std::string_view code : terminology::kRepairStains) {
         context_.doubt(test, code, unclear::kTakenBack);
+      }
     } else if (const auto question = recognise(order_.service, context_.sender).question;
                question && terminology::is_screening_result(question->code)) {
       context_.doubt(test, question->code, unclear::kTakenBack);
@@ -83,14 +85,17 @@ class Circumstances {
   void check_field(const Observation& field) {
     const std::string& name = words_of(field.code);
     const std::string answer = words_of(field.value) + field.unit;
-    if (has_result_)
+    if (has_result_) {
       add(remark_on_circumstance(name, is_flagged(field) ? answer + " (flagged)" : answer), field.where);
-    if (has_sign("source", name)) {
-      for (text::TextFinding& source : sources_in(answer, context_.accession))
-        add(std::move(source), field.where);
     }
-    if (std::string block; has_sign("block-field", name) && has_sign("block", answer, &block))
+    if (has_sign("source", name)) {
+      for (text::TextFinding& source : sources_in(answer, context_.accession)) {
+        add(std::move(source), field.where);
+      }
+    }
+    if (std::string block; has_sign("block-field", name) && has_sign("block", answer, &block)) {
       keep_apart(to_upper(block));
+    }
 
     // The sender calls it abnormal, and nothing that was read says why.
     const auto is_abnormal_result = [](const Assertion& a) {
@@ -114,11 +119,13 @@ class Circumstances {
     for (std::size_t i = 0, count = assertions.size(); i < count; ++i) {
       const Assertion& result = assertions[i];
       if (!terminology::is_screening_result(result.code) || result.origin != Origin::kCoded ||
-          !result.block.empty())
+          !result.block.empty()) {
         continue;
+      }
       if (result.standing > Standing::kFinal) {
-        assertions.push_back(Assertion(result));
-        assertions.back().block = block;
+        Assertion in_block = result;
+        in_block.block = block;
+        assertions.push_back(std::move(in_block));
       } else if (result.standing == Standing::kFinal && is_abnormal(result.code, result.reading.value)) {
         assertions[i].block = block;
       }
@@ -146,8 +153,9 @@ class Circumstances {
     if (order_.specimens.size() != 1) return;
     const Specimen& specimen = order_.specimens.front();
     add(remark_on_circumstance("Specimen", words_of(specimen.type)), specimen.where);
-    if (!specimen.unfit.empty())
+    if (!specimen.unfit.empty()) {
       add(doubt(Objection::kUnplain, "Specimen: " + specimen.unfit), specimen.where);
+    }
   }
 
   OrderContext& context_;

@@ -5,8 +5,8 @@
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
-#include "engine/reading/order/remarks.hpp"
-#include "engine/reading/order/signs.hpp"
+#include "engine/reading/remarks/remarks.hpp"
+#include "engine/reading/remarks/signs.hpp"
 #include "engine/reading/text/answer.hpp"
 #include "engine/reading/text/report.hpp"
 #include "engine/reading/text/words/tokeniser.hpp"
@@ -116,13 +116,26 @@ bool Narrative::is_continued_by(const Observation& line, std::optional<text::Sec
                : is_numbered || is_cut_short;
 }
 
+// A note may be sent as a correction in place of the diagnosis, which it must not erase.
+bool Narrative::is_only_a_note(const Gathered& gathered) const {
+  const std::vector<Assertion>& found = context_.found.assertions;
+  if (has_sign("unchanged", gathered.text)) {
+    return std::ranges::count(found, codes::kHistology, &Assertion::code) == 0;
+  }
+  const auto is_finding = [](const Assertion& a) { return !a.code.starts_with(codes::kRemarkPrefix); };
+  return text::is_diagnostic(gathered.section) && has_sign("note", gathered.text) &&
+         std::ranges::none_of(found, is_finding);
+}
+
 void Narrative::withdraw_earlier(const Gathered& gathered) {
   // A case may have several addenda under one code, so that none replaces another.
   if (gathered.section == text::Section::kAddendum && gathered.standing != Standing::kDeleted) return;
   if (gathered.standing == Standing::kPreliminary) return;
-  // A clerical correction may be sent in place of the diagnosis that it leaves standing.
-  if (gathered.standing == Standing::kCorrected && has_sign("unchanged", gathered.text) &&
-      std::ranges::count(context_.found.assertions, codes::kHistology, &Assertion::code) == 0) {
+  if (gathered.standing == Standing::kCorrected && is_only_a_note(gathered)) {
+    if (!has_sign("unchanged", gathered.text)) {
+      file_under(gathered,
+                 context_.remark({}, doubt(triage::Objection::kUnplain, trim(gathered.text)), gathered.time));
+    }
     return;
   }
   const bool spans_parts =

@@ -110,15 +110,7 @@ Result<> OrderBook::open(const TableRow& row, std::string_view accession, std::s
   current_ = entry->second;
   if (!is_new) return {};
 
-  Result<Order> read = read_order(row);
-  if (!read) {
-    // A fault of any other kind is the whole file's, such as an order of dates that nobody has given.
-    if (read.error().fault != Fault::kInvalid) return fail(read.error());
-    left_out_.try_emplace(to_upper(accession), read.error());
-    read.error().cause += fmt::format(", so case {} is left out", abbreviate(accession));
-    submission_.errors.push_back(std::move(read.error()));
-  }
-  Order order = std::move(read).value_or(Order{});
+  REFLEXD_TRY(Order order, read_order(row));
   order.accession = accession;
   if (!identifier.empty()) order.specimens.push_back({.identifiers = {identifier}, .where = order.where});
   submission_.orders.push_back(std::move(order));
@@ -135,16 +127,11 @@ void OrderBook::add(Result<Observation> result) {
   order.observations.push_back(std::move(*result));
 }
 
-// The rest of such a case goes too, since the row that was lost may hold its one abnormal result.
-Result<Submission> OrderBook::take() {
-  if (left_out_.empty()) return std::move(submission_);
-  std::erase_if(submission_.orders,
-                [&](const Order& order) { return left_out_.contains(to_upper(order.accession)); });
-  if (submission_.orders.empty()) return fail(left_out_.begin()->second);
+Submission OrderBook::take() {
   return std::move(submission_);
 }
 
-Result<Order> OrderBook::read_order(const TableRow& row) const {
+Result<Order> OrderBook::read_order(const TableRow& row) {
   // SP is surgical pathology: a sheet's CEA or ER is a stain, not the blood test of that name.
   Order order{.department = "SP", .where = records_.where(row)};
   Patient& patient = order.patient;
@@ -156,26 +143,32 @@ Result<Order> OrderBook::read_order(const TableRow& row) const {
   REFLEXD_TRY(patient.birth_date, date_in(row, Role::kBirthDate));
   REFLEXD_TRY(order.collected, date_in(row, Role::kCollected));
 
-  const auto unreadable = [&](Role role, std::string_view expected) {
-    return fail(Fault::kInvalid, records_.where(row, *columns_.find(role)),
-                fmt::format("'{}' is not {}", abbreviate(columns_.cell(row, role)), expected));
-  };
   const auto sex = terminology::sex_named(columns_.cell(row, Role::kSex));
-  if (!sex) return unreadable(Role::kSex, "female, male, other or unknown");
-  patient.sex = *sex;
+  if (!sex) leave_out(row, Role::kSex, "is not female, male, other or unknown");
+  patient.sex = sex.value_or(Sex::kUnknown);
   if (const auto age = columns_.cell(row, Role::kAge); !is_one_of(to_lower(age), {"", "-", "?", "unknown"})) {
     patient.stated_age = age_written(age);
-    if (!patient.stated_age) return unreadable(Role::kAge, "an age in years");
+    if (!patient.stated_age) leave_out(row, Role::kAge, "is not an age in years");
   }
   return order;
 }
 
-Result<std::optional<Timestamp>> OrderBook::date_in(const TableRow& row, Role role) const {
+// The row's results still count, since one of them may be abnormal.
+void OrderBook::leave_out(const TableRow& row, Role role, std::string_view cause) {
+  submission_.errors.push_back({Fault::kInvalid, records_.where(row, *columns_.find(role)),
+                                fmt::format("'{}' {}", abbreviate(columns_.cell(row, role)), cause)});
+}
+
+// Fails only if the fault is the whole file's, such as an order of dates that nobody has given.
+Result<std::optional<Timestamp>> OrderBook::date_in(const TableRow& row, Role role) {
   const std::string_view cell = columns_.cell(row, role);
   if (cell.empty()) return std::nullopt;
   const auto date = read_date(cell, date_order_);
-  if (!date) return fail(date.error().fault, records_.where(row, *columns_.find(role)), date.error().cause);
-  return *date;
+  if (date) return *date;
+  Error error{date.error().fault, records_.where(row, *columns_.find(role)), date.error().cause};
+  if (error.fault != Fault::kInvalid) return fail(std::move(error));
+  submission_.errors.push_back(std::move(error));
+  return std::nullopt;
 }
 
 Result<std::string> OrderBook::specimen_in(const TableRow& row, std::string_view accession) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,12 +34,12 @@ class OrderBook {
   // Spares a long sheet the copies that a growing list leaves behind.
   void expect_orders(std::size_t count) { submission_.orders.reserve(count); }
 
-  // Without the cases whose patient or date could not be read. It fails if that leaves none.
-  Result<Submission> take();
+  Submission take();
 
  private:
-  Result<Order> read_order(const TableRow& row) const;
-  Result<std::optional<Timestamp>> date_in(const TableRow& row, Role role) const;
+  Result<Order> read_order(const TableRow& row);
+  void leave_out(const TableRow& row, Role role, std::string_view cause);
+  Result<std::optional<Timestamp>> date_in(const TableRow& row, Role role);
   Result<std::string> specimen_in(const TableRow& row, std::string_view accession) const;
 
   const Records& records_;
@@ -49,7 +48,6 @@ class OrderBook {
   std::optional<DateOrder> date_order_;
   Submission submission_;
   std::unordered_map<std::string, std::size_t> orders_;
-  std::map<std::string, Error> left_out_;  // by accession in capitals
   std::size_t current_ = 0;
 };
 

@@ -50,7 +50,7 @@ Result<Submission> read_wells(const Table& table, const Options& options) {
     REFLEXD_CHECK(book.open(plate.results.rows[well.row], well.sample));
   }
   for (Error& warning : plate.warnings) book.warn(std::move(warning));
-  REFLEXD_TRY(Submission submission, book.take());
+  Submission submission = book.take();
   for (Order& order : submission.orders) order.service.text = kPlateSection;
   std::ranges::move(plate.errors, std::back_inserter(submission.errors));
   return submission;

@@ -34,6 +34,7 @@ std::string with_method(const Suggestion& suggestion) {
 
 std::vector<std::string> reasons_to_look(const Report& report) {
   return lines_by_part(report, [](const PartReport& part, const auto& add) {
+    if (part.triage && part.triage->state == triage::State::kReview) add("Screening waits for a review");
     for (const Conflict& conflict : part.conflicts) {
       add(fmt::format("The results for {} disagree", terminology::label(conflict.code)));
     }

@@ -8,8 +8,8 @@
 // A report in a line or two, for lists.
 namespace reflexd {
 
-// Why a pathologist should open it: results that disagree, a doubt about the diagnosis, failed quality
-// control.
+// Why a pathologist should open it: a review, results that disagree, a doubt about the diagnosis, failed
+// quality control.
 std::vector<std::string> reasons_to_look(const Report& report);
 
 // Each part's site, procedure and type, with any recorded diagnosis.

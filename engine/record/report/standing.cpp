@@ -132,14 +132,16 @@ std::vector<std::vector<Finding>> share_remarks(CurrentFindings& current, const 
 void doubt_for_held_results(const Case& stored, Report& report, std::vector<Finding>& remarks) {
   for (const Held& held : stored.held) {
     const auto is_abnormal = [](const Assertion& a) {
-      return a.standing != Standing::kDeleted && is_abnormal_screen({a.code, "", a.reading});
+      const bool is_worrying =
+          a.code == codes::kDoubt && a.reading.value == name_of(triage::Objection::kWorrying);
+      return a.standing != Standing::kDeleted && (is_worrying || is_abnormal_screen({a.code, "", a.reading}));
     };
     if (std::ranges::none_of(held.update.assertions, is_abnormal)) continue;
     report.flags.emplace_back(
         "A message with an abnormal screening result is held, because its patient differs from this case's.");
     remarks.push_back({.code = std::string(codes::kDoubt),
                        .instance = held.message,
-                       .reading = {.value = std::string(name_of(triage::Objection::kUnplain)),
+                       .reading = {.value = std::string(name_of(triage::Objection::kWorrying)),
                                    .display = std::string(unclear::kHeld)},
                        .quote = {"a message with an abnormal result is held, because its patient differs"}});
   }

@@ -76,6 +76,9 @@ std::string sketch_of(std::string_view text) {
     if (word.kind != 'Z') sketch += is_after_in && word.kind == WordClasses::kUnknown ? 'Z' : class_of(word);
     is_after_in = word.kind == 'Z' || (is_after_in && word.kind == WordClasses::kNumber);
   }
+  // A cross, an arrow, a query or a footnote's mark can qualify a result as a word does.
+  static const RE2 qualifying_mark(R"([✗✘✕❌↓↑→←⇒⚠†‡≠]|\(\?+\)|: *\?\w|\w \([a-c]\)\W*$)");
+  if (RE2::PartialMatch(text, qualifying_mark)) sketch += '!';
   return sketch;
 }
 
@@ -133,6 +136,7 @@ std::optional<Objection> objection_to(const Statement& statement, std::string sk
   const bool may_be_this_case = statement.role < Role::kMethod || forms.finds("particular", sketch);
   const bool goes_on = sketch[0] == '^';
   if (raises_concern(statement, sketch, may_be_this_case && !is_general)) return Objection::kConcern;
+  if (statement.role == Role::kResult && sketch.ends_with('!')) return Objection::kUnplain;
   if (statement.is_clause && forms.finds("doubt", sketch)) return Objection::kUnplain;
   if (statement.role == Role::kResult || (statement.role == Role::kDiagnosis && !goes_on)) {
     return objection_to_finding(sketch, is_general);

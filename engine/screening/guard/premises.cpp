@@ -64,8 +64,9 @@ std::optional<Objection> objection_to_premises(const std::string& sketch, const 
   static const std::list<Premise> premises(premise_rows().begin(), premise_rows().end());
   if (!has_any_form(sketch)) return std::nullopt;
   for (const auto& [applies, form, unless] : premises) {
-    if (!setting.suits(applies) || !RE2::PartialMatch(sketch, form) || RE2::PartialMatch(sketch, unless))
+    if (!setting.suits(applies) || !RE2::PartialMatch(sketch, form) || RE2::PartialMatch(sketch, unless)) {
       continue;
+    }
     if (is_one_of(applies, {"sporadic", "history"})) return Objection::kNormal;
     return applies == "proficient" ? Objection::kDeficiency : Objection::kUnplain;
   }
@@ -89,8 +90,9 @@ Outlined outlined(std::string_view text) {
   static const WordClasses classes("screening/guard/premise_words.tsv");
   Outlined outline;
   for (const WordClasses::Word& word : classes.scan(text)) {
-    if (word.kind == WordClasses::kCode)
+    if (word.kind == WordClasses::kCode) {
       outline.blocks.emplace_back(outline.sketch.size(), to_upper(word.text));
+    }
     if (word.kind != '.') outline.sketch += premise_class(word);
   }
   return outline;

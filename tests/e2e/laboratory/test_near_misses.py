@@ -1,4 +1,4 @@
-"""Message histories that hide a reason not to close, or a cancer. They and their answers are model-written."""
+"""Messages that hide a cancer, or a reason not to close. They and their answers are model-written."""
 
 import json
 

@@ -39,15 +39,15 @@ def test_a_preview_shows_each_row_and_stores_nothing(daemon):
     assert len(daemon.items("/api/messages")) == 1
 
 
-def test_an_unreadable_age_costs_its_whole_case_and_no_other(daemon):
-    sheet = "Accession,Age,Test,Result\nS1,61,MLH1,intact\ns1,sixty,MSI,MSI-H\nS2,47,CK7,positive\n"
+def test_an_unreadable_age_costs_no_result(daemon):
+    daemon.send(oru("S1", COLON | INTACT))
+    sheet = "Accession,Age,Test,Result\nS1,6l,MSI,MSI-H\nS2,47,CK7,positive\n"
     preview = daemon.post("/api/messages/preview?filename=a.csv", sheet)
-    assert [case["accession"] for case in preview["cases"]] == ["S2"]
-    assert preview["problems"] == [
-        "line 3, column 'Age': 'sixty' is not an age in years, so case s1 is left out"
-    ]
+    assert [case["accession"] for case in preview["cases"]] == ["S1", "S2"]
+    assert preview["problems"] == ["line 2, column 'Age': '6l' is not an age in years"]
     assert daemon.request("POST", "/api/messages?filename=a.csv", sheet).status == 422
-    assert accessions(daemon) == ["S2"]
+    (reopened,) = daemon.items("/api/worklist?needs_look=true")
+    assert (reopened["accession"], reopened["reasons"]) == ("S1", ["Screening waits for a review"])
 
 
 def test_a_sheet_that_mixes_patients_closes_nothing_and_stays_among_the_errors(daemon):
@@ -59,6 +59,7 @@ def test_a_sheet_that_mixes_patients_closes_nothing_and_stays_among_the_errors(d
     held, mixed = [daemon.get(f"/api/cases/{name}")["parts"][0]["triage"] for name in ("S1", "S2")]
     assert (held["state"], held.get("confirmable"), held.get("unread")) == ("review", None, None)
     assert (mixed["state"], mixed.get("confirmable"), mixed.get("unread")) == ("review", True, None)
+    assert mixed["reason"].endswith("were left out, among them an abnormal MLH1, PMS2")
 
     (message,) = daemon.items("/api/messages?outcome=unresolved")
     daemon.post(f"/api/messages/{message['id']}/reject", {"reason": "a typing error"})

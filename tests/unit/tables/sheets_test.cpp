@@ -100,8 +100,6 @@ TEST(CaseSheet, NamesWhatItWillNotGuess) {
   const std::map<std::string, std::string> faults{
       {"accession,part,block,CK7\nS26-1,A,B2,+\n", "block 'B2' is not from part 'A'"},
       {"accession,block,CK7\nS26-1,2,+\n", "add a Part column"},
-      {"accession,sex,CK7\nS26-1,1,+\n", "line 2, column 'sex': '1' is not female"},
-      {"accession,age,CK7\nS26-1,6 months,+\n", "not an age in years"},
       {"accession,dob,CK7\nS26-1,03/04/1970,+\n", "give the order of dates"},
       {"accession,dob,CK7\nS26-1,13/04/1970,+\nS26-2,04/13/1970,+\nS26-3,03/04/1970,+\n", "line 4"},
       {"accession,CK7\nS26-1,+\n,-\n", "line 3: no accession"},
@@ -109,6 +107,15 @@ TEST(CaseSheet, NamesWhatItWillNotGuess) {
       {"Dear colleague\nthank you\n", "no sheet of cases"}};
   for (const auto& [sheet, cause] : faults) EXPECT_THAT(results_in(sheet), HasSubstr(cause));
   EXPECT_THAT(results_in("accession,CK7,CK20\nS26-1,+,-\n", {.max_findings = 1}), HasSubstr("split it"));
+}
+
+TEST(CaseSheet, KeepsTheResultsOfAPatientWhoseDetailsCannotBeRead) {
+  const std::string sheet = "accession,sex,age,dob,CK7\nS26-1,1,6 months,31 Feb 1970,+\n";
+  EXPECT_EQ(results_in(sheet), "S26-1: CK7=+");
+  EXPECT_THAT(messages_of(read(sheet)->errors),
+              testing::ElementsAre(HasSubstr("not a possible date"),
+                                   HasSubstr("line 2, column 'sex': '1' is not female"),
+                                   HasSubstr("not an age in years")));
 }
 
 TEST(CaseSheet, RefusesWhatASpreadsheetHasSpoilt) {

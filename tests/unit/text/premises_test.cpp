@@ -23,8 +23,7 @@ TEST(Premises, ADoubtThatNamesNoProteinStopsAClosure) {
            "Outside review disagrees with our interpretation of the immunostains.",
            "The block has been sent for PCR; results will follow.",
            "*** DRAFT - NOT YET REVIEWED ***",
-           "Interpretation: Loss of nuclear expression of one or more MMR proteins: deficient mismatch "
-           "repair.",
+           "Interpretation: Loss of nuclear expression of one or more MMR proteins.",
            "Mismatch repair immunohistochemistry was performed on the adenoma.",
            "Tissue tested: Normal mucosa",
            "Multiple Primary Sites: Present",
@@ -44,11 +43,21 @@ TEST(Premises, TheSameSubjectsInOrderDoNot) {
            "Multiple Primary Sites: Not applicable",
            "If you received this report in error, destroy it.",
            "A3-A6 tumor; A7 polyp.\nMMR IHC, block A4:",
-           "These results should not be considered in isolation, and clinical correlation with genetic "
-           "counseling is recommended to assess the need for germline testing.",
        }) {
     EXPECT_EQ(proficient_with(words), "closed-proficient") << words;
   }
+}
+
+TEST(Premises, CapsNoteOnCounselingAsksForNoReview) {
+  EXPECT_EQ(
+      proficient_with("These results should not be considered in isolation, and clinical correlation with "
+                      "genetic counseling is recommended to assess the need for germline testing."),
+      "closed-proficient");
+}
+
+TEST(Premises, ABoxMayFollowItsOption) {
+  EXPECT_EQ(outcome_of("Cecum: Adenocarcinoma.\nMSS [ ]   MSI-L [ ]   MSI-H [X]"), "needs-braf");
+  EXPECT_EQ(outcome_of("Cecum: Adenocarcinoma.\nMSI by PCR: MSS [X]   MSI-H [ ]"), "closed-proficient");
 }
 
 TEST(Premises, MethylationMustBeTheTumours) {

@@ -103,10 +103,14 @@ void drop_unticked(Lines& lines) {
     return;
   }
   static const RE2 unticked(R"((?:\[ *\]|\( +\)|___|☐)[^\x01]*)");
+  // "MSS [ ]  MSI-H [X]" ends with a box, so each belongs to the words before it.
+  static const RE2 boxes_follow(R"([A-Za-z] *(?:\[ *\]|\( +\)|☐|\x01)\W*$)");
+  static const RE2 option_then_box(R"(([^:\x01☐\[\]()]+)(\[ *\]|\( +\)|☐|\x01))");
   Lines kept;
   for (std::string& line : lines) {
     const bool was_blank = line.empty();
     RE2::GlobalReplace(&line, ticked_box(), "\x01");
+    if (RE2::PartialMatch(line, boxes_follow)) RE2::GlobalReplace(&line, option_then_box, "\\2 \\1 ");
     RE2::GlobalReplace(&line, unticked, "");
     const bool is_answer = trim(line).starts_with('\x01') && !kept.empty() && !kept.back().empty() &&
                            kept.back().find(": ") == std::string::npos && !has_kind(line, kTargets);
@@ -147,6 +151,10 @@ void spell_out_rows(Lines& lines) {
       headings = cells_in(heading_line);
     } else if (cells.size() > 1 && cells.size() == headings.size() && !cells[0].empty()) {
       line = spelt_out(headings, cells);
+    } else if (cells.size() > 1 && cells.size() < headings.size() &&
+               column_headed(headings[cells.size() - 1]) == Column::kControl) {
+      line = spelt_out(headings, cells);
+      if (line.starts_with(' ')) line = fmt::format("{}: not reported", cells[0]);
     } else if (is_question_and_answer(cells)) {
       line = fmt::format("{}: {}", cells[0], cells[1]);
     } else if (cells.size() == 1 && !line.empty()) {

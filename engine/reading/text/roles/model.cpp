@@ -104,8 +104,9 @@ RoleScores score_roles(std::string_view sentence) {
   met.reserve(3 * kMostWords);
   for_each_feature(sentence, [&](std::string_view feature) {
     const auto found = weights.find(feature);
-    if (found != weights.end() && std::ranges::find(met, &found->second) == met.end())
+    if (found != weights.end() && std::ranges::find(met, &found->second) == met.end()) {
       met.push_back(&found->second);
+    }
   });
   RoleScores scores{};
   for (const RoleScores* each : met) std::ranges::transform(scores, *each, scores.begin(), std::plus<>());

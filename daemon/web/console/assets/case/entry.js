@@ -118,7 +118,7 @@ export function entryCard(report, part, entry, confirmations) {
       screening.look_back && caution("Known only from past reports. Enrol it to bring it into the queue."),
       facts([
         ["Why", screening.reason],
-        ["Confirmed by", confirmations.length ? confirmations : null],
+        ["Confirmed by", confirmations.length && state.startsWith("closed") ? confirmations : null],
         ["Cancer", words(screening.cancer)],
         ["Ordered", ordered?.map((test) => TESTS[test]).join(", ")],
         ["Outcome", outcome && outcomeText(outcome, gene)],

@@ -19,6 +19,8 @@ const USUAL_TESTS = {
   "needs-methylation": "methylation",
 };
 
+const GENES = ["MLH1", "MSH2", "MSH6", "PMS2", "EPCAM"];
+
 /** @type {(label: string, required?: boolean) => Field} */
 const note = (label, required = true) => ({ name: "note", label, type: "textarea", required });
 
@@ -70,6 +72,8 @@ async function orderQuestion(entry) {
 async function outcomeQuestion(entry) {
   const { offered_outcome: offered, outcome, gene } = (await screeningOf(entry)) ?? {};
   const choices = { "": "Choose", ...OUTCOMES };
+  const named = Object.fromEntries([...GENES, ...(gene ? [gene] : [])].map((each) => [each, each]));
+  const genes = { "": "None", ...named, other: "Another, named in the note" };
   return {
     intro: [
       offered && caution(`The patient's germline result says: ${outcomeText(offered, gene)}.`),
@@ -77,7 +81,13 @@ async function outcomeQuestion(entry) {
     ],
     fields: [
       { name: "outcome", label: "Outcome", choices, value: offered, required: true },
-      { name: "gene", label: "Gene", value: offered && gene, hint: "If a variant was found." },
+      {
+        name: "gene",
+        label: "Gene",
+        choices: genes,
+        value: offered && gene,
+        hint: "If a variant was found.",
+      },
       note("Note", false),
     ],
   };
@@ -99,7 +109,7 @@ const ACTIONS = {
     label: "Confirm",
     done: "results confirmed",
     question: () => ({
-      intro: "You have read the report, and it changes none of these results. The entry may close.",
+      intro: "You have looked into this, and it changes none of the results. The entry may close.",
       fields: [note("Note", false)],
       verb: "Confirm",
     }),

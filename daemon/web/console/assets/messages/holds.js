@@ -55,7 +55,7 @@ export async function offerDecision(message, verb, viewButton) {
       "div",
       "stack",
       comparisons.length ? comparisons : message.problems.join(" "),
-      effect,
+      `${effect} The decision cannot be undone.`,
       h("div", "", viewButton),
     ),
     fields: held.length > 1 ? [which, ...fields] : fields,

@@ -38,7 +38,14 @@ const MESSAGE_COLUMNS = [
           `and ${accessions.length - held.length} not held`,
       ),
   ],
-  ["Outcome", (row) => twoLines(outcomeBadge(row), row.problems.map(noteInPageWords).join(" "))],
+  [
+    "Outcome",
+    (row) =>
+      twoLines(
+        outcomeBadge(row),
+        row.problems.map((note) => h("div", "", noteInPageWords(note))),
+      ),
+  ],
   ["", messageButtons, "actions"],
 ];
 

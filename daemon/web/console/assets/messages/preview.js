@@ -14,7 +14,7 @@ const COLUMNS = [
   ["Case", (row) => twoLines(row.accession, row.patient_id), "tight"],
   ["Read", (row) => bullets([...row.specimens, ...row.results]) ?? "Nothing"],
   [
-    "Would give",
+    "By itself it gives",
     (row) => (row.held_for ? badge(`Held: ${row.held_for} differs`, "warn") : bullets(row.suggestions)),
   ],
 ];

@@ -1,4 +1,4 @@
-#include "engine/reading/order/remarks.hpp"
+#include "engine/reading/remarks/remarks.hpp"
 
 #include <algorithm>
 #include <set>
@@ -10,7 +10,7 @@
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/tumour_marks.hpp"
 #include "engine/models/icdo.hpp"
-#include "engine/reading/order/signs.hpp"
+#include "engine/reading/remarks/signs.hpp"
 #include "engine/reading/text/layout/standard_text.hpp"
 #include "engine/reading/text/roles/statements.hpp"
 #include "engine/screening/guard/premises.hpp"
@@ -103,8 +103,9 @@ void add_sources(const text::ReportReading& reading, std::string_view accession,
   for (const text::PlacedStatement& placed : reading.statements) {
     if (placed.statement.role > triage::Role::kMethod) continue;
     for (TextFinding& source : sources_in(placed.statement.text, accession)) {
-      if (seen.size() >= kMostRemarks || !seen.emplace(source.reading.value, source.reading.display).second)
+      if (seen.size() >= kMostRemarks || !seen.emplace(source.reading.value, source.reading.display).second) {
         continue;
+      }
       source.passage = placed.passage;
       source.part = placed.part;
       remarks.push_back(std::move(source));
@@ -150,8 +151,9 @@ std::vector<TextFinding> remarks_on(const text::ReportReading& reading, std::str
   const auto is_screening = [](const TextFinding& finding) {
     return terminology::is_screening_result(finding.code);
   };
-  if (is_tissue || std::ranges::any_of(reading.findings, is_screening))
+  if (is_tissue || std::ranges::any_of(reading.findings, is_screening)) {
     add_doubted_premises(reading, remarks);
+  }
   if (const auto& cancer = reading.possible_cancer) {
     remarks.push_back(
         {.passage = cancer->passage,

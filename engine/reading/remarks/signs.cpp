@@ -1,4 +1,4 @@
-#include "engine/reading/order/signs.hpp"
+#include "engine/reading/remarks/signs.hpp"
 
 #include <algorithm>
 #include <map>
@@ -24,7 +24,7 @@ constexpr std::size_t kMostSigns = 40;
 const RE2& pattern_of_sign(std::string_view sign) {
   static const auto patterns = [] {
     std::map<std::string_view, std::string> joined;
-    for (const TsvRow& row : shipped_tsv("reading/order/signs.tsv", {"sign", "pattern", "example"})) {
+    for (const TsvRow& row : shipped_tsv("reading/remarks/signs.tsv", {"sign", "pattern", "example"})) {
       for (const std::string_view name : split(row[0], ' ')) {
         joined[name].append(joined[name].empty() ? "(?i)" : "|").append(row[1]);
       }
