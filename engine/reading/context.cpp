@@ -15,6 +15,7 @@ namespace {
 std::string words_about(const Observation& observation) {
   std::string words = concatenate({words_of(observation.code), ": ", words_of(observation.value)});
   if (observation.status == ResultStatus::kNoResult) words += " (no result)";
+  if (observation.status == ResultStatus::kPending) words += " (not finished)";
   if (!observation.interpretation.empty()) words += " (flagged " + words_of(observation.interpretation) + ')';
   return words;
 }

@@ -84,6 +84,8 @@ struct Specimen {
   std::string unfit;      // why the sender holds it unfit for testing; empty if it does not
 };
 
+enum class Progress { kReported, kAwaited, kCancelled };
+
 // The results sent under one accession for one service. Several orders may share an accession.
 struct Order {
   std::string accession;  // empty if the sender gave none
@@ -96,7 +98,7 @@ struct Order {
   std::string where;
   Naming naming;
   std::string history;  // OBR-13
-  bool is_cancelled = false;
+  Progress progress = Progress::kReported;
 };
 
 // Whether the sender marked it as abnormal, high or low.

@@ -34,6 +34,12 @@ ResultStatus read_order_status(Field field) {
   return code == "X" ? ResultStatus::kNoResult : ResultStatus::kPreliminary;
 }
 
+Progress read_progress(Field field) {
+  const std::string code = to_upper(field.component(1).text());
+  if (code == "X") return Progress::kCancelled;
+  return is_one_of(code, {"O", "I", "S"}) ? Progress::kAwaited : Progress::kReported;
+}
+
 // Follows the segments in order, rather than a grammar for each structure, since senders keep to none. An SPM
 // belongs to the OBR before it, unless a patient's first SPM precedes any OBR, as in OUL^R22 and R23.
 class ResultReader {
@@ -123,7 +129,7 @@ class ResultReader {
     order.service = read_concept(obr[4]);
     order.department = obr[24].component(1).text();
     open_->status = read_order_status(obr[25]);
-    order.is_cancelled = open_->status == ResultStatus::kNoResult;
+    order.progress = read_progress(obr[25]);
     order.history = obr[13].text();
     open_->issued = source_.time(obr, 22);
     open_->described_in_obr = read_specimen_source(obr, source_);

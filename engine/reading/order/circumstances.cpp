@@ -39,7 +39,8 @@ class Circumstances {
       : context_(context), order_(context.order), has_result_(context.has_screening_result()) {}
 
   void check() {
-    check_cancellation();
+    if (order_.progress == Progress::kCancelled) check_cancellation();
+    if (is_unfinished()) doubt_ordered_test(ResultStatus::kPending, {});
     if (!order_.history.empty()) add(remark_on_history(order_.history), order_.where);
     const bool has_flags = std::ranges::any_of(order_.observations, is_flagged);
     if (!has_result_ && !has_flags && context_.kind != ReportKind::kMolecular) return;
@@ -63,22 +64,33 @@ class Circumstances {
   }
 
   void check_cancellation() {
-    if (!order_.is_cancelled) return;
     for (const Observation& note : order_.observations) {
       if (note.code.empty() && context_.kind == ReportKind::kTissue) {
         add(remark_on_circumstance("Cancelled", note.value.text), note.where);
       }
     }
     const auto is_duplicate = [](const Observation& note) { return has_sign("duplicate", note.value.text); };
-    if (std::ranges::any_of(order_.observations, is_duplicate)) return;
-    const Observation test{.code = order_.service, .status = ResultStatus::kNoResult, .where = order_.where};
+    if (std::ranges::none_of(order_.observations, is_duplicate)) {
+      doubt_ordered_test(ResultStatus::kNoResult, unclear::kTakenBack);
+    }
+  }
+
+  // A pending result speaks for itself. A pending sign-out leaves the results beside it in doubt.
+  bool is_unfinished() const {
+    const auto awaits_sign_out = [&](const Observation& field) {
+      return field.status == ResultStatus::kPending && !recognise(field.code, context_.sender).question;
+    };
+    return has_result_ ? std::ranges::any_of(order_.observations, awaits_sign_out)
+                       : order_.progress == Progress::kAwaited;
+  }
+
+  void doubt_ordered_test(ResultStatus status, std::string_view mark) {
+    const Observation test{.code = order_.service, .status = status, .where = order_.where};
     if (has_sign("stain-panel", words_of(order_.service))) {
-      for (const std::string_view code : terminology::kRepairStains) {
-        context_.doubt(test, code, unclear::kTakenBack);
-      }
+      for (const std::string_view code : terminology::kRepairStains) context_.doubt(test, code, mark);
     } else if (const auto question = recognise(order_.service, context_.sender).question;
                question && terminology::is_screening_result(question->code)) {
-      context_.doubt(test, question->code, unclear::kTakenBack);
+      context_.doubt(test, question->code, mark);
     }
   }
 

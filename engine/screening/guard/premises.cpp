@@ -98,25 +98,53 @@ Outlined outlined(std::string_view text) {
   return outline;
 }
 
-// Shorter names come first, so that A9 precedes A10.
-using BlockPlace = std::pair<std::size_t, std::string_view>;
-
-// The first and last of each run that a key such as "A3-A6 tumour; A7 polyp; A9-A14 nodes" gives to something
-// other than the tumour.
-std::vector<std::pair<BlockPlace, BlockPlace>> blocks_without_tumour(std::span<const Outlined> outlines) {
-  static const RE2 entry("^#(-#)?[-:=,]?[_B]{0,2}[nlm][_nlmB]*(?:[;#]|,#|$)");
-  constexpr std::size_t kMostRuns = 200;
-  std::vector<std::pair<BlockPlace, BlockPlace>> runs;
-  for (const auto& [sketch, named] : outlines) {
-    for (auto first = named.begin(); first != named.end() && runs.size() < kMostRuns; ++first) {
-      std::string range;
-      if (!RE2::PartialMatch(std::string_view(sketch).substr(first->first), entry, &range)) continue;
-      const std::string& last = (range.empty() ? first : first + 1)->second;
-      runs.push_back({{first->second.size(), first->second}, {last.size(), last}});
+// What a report says of its blocks, in a key such as "A3-A6 tumour; A7 polyp; A9-A14 nodes" or in passing.
+class BlockKey {
+ public:
+  explicit BlockKey(std::span<const Outlined> outlines) {
+    static const RE2 entry("^#(?:-#)?[-:=,]?[_B]{0,2}[nlm][_nlmB]*(?:[;#]|,#|$)");
+    static const RE2 lesion_before(R"(^[^IT]*l[^IT]*\([st]?$)");
+    static const RE2 confined_before("[IT]_?4[st]?$");
+    constexpr std::size_t kMostBlocks = 400;
+    std::size_t seen = 0;
+    for (const auto& [sketch, named] : outlines) {
+      for (auto first = named.begin(); first != named.end() && ++seen < kMostBlocks; ++first) {
+        const std::string_view before = std::string_view(sketch).substr(0, first->first);
+        const std::string_view rest = std::string_view(sketch).substr(first->first);
+        const auto last = rest.starts_with("#-#") ? first + 1 : first;
+        const Run run{place_of(first->second), place_of(last->second)};
+        if (RE2::PartialMatch(rest, entry) || RE2::PartialMatch(before, lesion_before)) {
+          without_tumour_.push_back(run);
+        } else if (RE2::PartialMatch(before, confined_before) && last + 1 == named.end()) {
+          all_of_tumour_.push_back(run);
+        }
+      }
     }
   }
-  return runs;
-}
+
+  bool rules_out(std::string_view block) const {
+    const BlockPlace place = place_of(block);
+    const auto is_of_part = [&](const Run& run) { return run.first.second[0] == block[0]; };
+    const auto holds = [&](const Run& run) {
+      return is_of_part(run) && run.first <= place && place <= run.last;
+    };
+    return std::ranges::any_of(without_tumour_, holds) ||
+           (std::ranges::any_of(all_of_tumour_, is_of_part) && std::ranges::none_of(all_of_tumour_, holds));
+  }
+
+ private:
+  // Shorter names come first, so that A9 precedes A10.
+  using BlockPlace = std::pair<std::size_t, std::string_view>;
+  struct Run {
+    BlockPlace first;
+    BlockPlace last;
+  };
+
+  static BlockPlace place_of(std::string_view block) { return {block.size(), block}; }
+
+  std::vector<Run> without_tumour_;
+  std::vector<Run> all_of_tumour_;
+};
 
 }  // namespace
 
@@ -126,18 +154,14 @@ std::vector<Objected> doubted_premises(std::span<const Statement> statements, st
   for (const Statement& statement : statements) {
     outlines.push_back(statement.in_key ? Outlined() : outlined(statement.text));
   }
-  const auto other_runs = blocks_without_tumour(outlines);
+  const BlockKey key(outlines);
   std::vector<Objected> objections;
   // Text with no diagnosis is an addendum, and so comes after the results too.
   Setting setting{.carcinomas = carcinomas, .is_after_results = carcinomas == 0};
   for (std::size_t i = 0; i < statements.size(); ++i) {
     auto& [sketch, blocks] = outlines[i];
     for (const auto& [place, block] : blocks) {
-      const BlockPlace named(block.size(), block);
-      const auto holds_it = [&](const auto& run) {
-        return run.first <= named && named <= run.second && named.second[0] == run.first.second[0];
-      };
-      if (std::ranges::any_of(other_runs, holds_it)) sketch[place] = 'X';
+      if (key.rules_out(block)) sketch[place] = 'X';
     }
     const Role role = statements[i].role;
     if (is_canned(role)) sketch += 'g';

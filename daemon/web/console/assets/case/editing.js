@@ -100,7 +100,7 @@ export function editor({ accession, laboratory, test, version }, { part, diagnos
         verb: "Save",
         submit: ({ remove, value, reason }) =>
           post(remove ? "findings/remove" : "findings", { code, value, reason }),
-        done: `${where}: ${labelOf(code)} amended`,
+        done: `${where}: ${labelOf(code)} changed`,
       });
     },
 

@@ -2,7 +2,7 @@
 
 import { address, may, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { count, dotted, moment, TESTS, words } from "../lib/format.js";
+import { count, dotted, moment, STATES, TESTS, words } from "../lib/format.js";
 import { ask, button } from "../lib/forms.js";
 import { badge, card, empty, twoLines } from "../lib/layout.js";
 
@@ -65,10 +65,17 @@ export function ordersCard(orders) {
   return lines.length > 0 && card("Orders", null, h("ol", "timeline", lines));
 }
 
+/** @param {TrailRecord["detail"]} detail */
+const withStateNames = (detail) => detail?.replace(/\b[a-z]+-[a-z]+\b/g, (code) => STATES[code] ?? code);
+
 /** @param {TrailRecord[]} records Oldest first. */
 export function historyCard(records) {
   const lines = records.map(({ at, action, actor, detail }) =>
-    h("li", "", twoLines(dotted(words(action.replace(".", ": ")), detail), dotted(actor, moment(at)))),
+    h(
+      "li",
+      "",
+      twoLines(dotted(words(action.replace(".", ": ")), withStateNames(detail)), dotted(actor, moment(at))),
+    ),
   );
   return card("History", null, h("ol", "timeline", lines.reverse()));
 }

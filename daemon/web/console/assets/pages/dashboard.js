@@ -115,7 +115,7 @@ async function figures(period, by) {
       {
         label: "Messages",
         value: traffic.received,
-        note: `${count(traffic.errors, "error")}, ${traffic.held} held`,
+        note: `${count(traffic.errors, "error")}, ${traffic.held} held on arrival`,
       },
     ]),
     funnel,
