@@ -53,31 +53,47 @@ std::vector<triage::Statement> statements_of(const text::ReportReading& reading)
   return statements;
 }
 
+Reader reader_of(const text::PlacedStatement& placed, std::span<const TextFinding* const> results) {
+  const std::string_view words = placed.statement.text;
+  Reader reader;
+  for (const TextFinding* result : results) {
+    const bool is_here =
+        result->passage == placed.passage && words.begin() <= result->place && result->place < words.end();
+    reader.took_any |= is_here;
+    reader.took_closing |= is_here && could_close(result->code, result->reading.value);
+    // Methylation explains a loss, but is no sign that the loss was read.
+    reader.found_abnormal |=
+        (is_here || (result->part == placed.part && result->code != codes::kMethylation)) &&
+        is_abnormal(result->code, result->reading.value);
+  }
+  return reader;
+}
+
+// "MSI reflex: No" is about the paperwork, and "Predicted: MSS" is no test. "MSH6 intact: Yes" is a result.
+bool only_looks_like_result(std::string_view words) {
+  return has_sign("no-result", words) || (has_sign("yes-or-no", words) && !has_sign("outcome", words));
+}
+
 void add_doubts(const text::ReportReading& reading, std::vector<TextFinding>& remarks) {
   std::vector<const TextFinding*> results;
   for (const TextFinding& finding : reading.findings) {
     if (terminology::is_screening_result(finding.code)) results.push_back(&finding);
   }
   std::array<std::size_t, names_of(Objection{}).size()> counts{};
-  for (const auto& [index, raised] : triage::guard(statements_of(reading))) {
-    const text::PlacedStatement& placed = reading.statements[index];
-    const std::string_view words = placed.statement.text;
-    Reader reader;
-    for (const TextFinding* result : results) {
-      const bool is_here =
-          result->passage == placed.passage && words.begin() <= result->place && result->place < words.end();
-      reader.took_any |= is_here;
-      reader.took_closing |= is_here && could_close(result->code, result->reading.value);
-      // Methylation explains a loss, but is no sign that the loss was read.
-      reader.found_abnormal |=
-          (is_here || (result->part == placed.part && result->code != codes::kMethylation)) &&
-          is_abnormal(result->code, result->reading.value);
-    }
-    const auto objection = unanswered(raised, reader);
-    if (!objection || ++counts.at(static_cast<std::size_t>(*objection)) > kMostRemarks) continue;
-    TextFinding& remark = remarks.emplace_back(doubt(*objection, words));
+  const auto raise = [&](const text::PlacedStatement& placed, Objection raised) {
+    const auto objection = unanswered(raised, reader_of(placed, results));
+    if (!objection || ++counts.at(static_cast<std::size_t>(*objection)) > kMostRemarks) return;
+    TextFinding& remark = remarks.emplace_back(doubt(*objection, placed.statement.text));
     remark.passage = placed.passage;
     remark.part = placed.part;
+  };
+  for (const auto& [index, raised] : triage::guard(statements_of(reading))) {
+    raise(reading.statements[index], raised);
+  }
+  for (const text::PlacedStatement& placed : reading.statements) {
+    if (reader_of(placed, results).took_closing && only_looks_like_result(placed.statement.text)) {
+      raise(placed, Objection::kBare);
+    }
   }
 }
 

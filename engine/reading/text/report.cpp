@@ -1,7 +1,6 @@
 #include "engine/reading/text/report.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
@@ -11,7 +10,7 @@
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/models/icdo.hpp"
-#include "engine/reading/text/columns.hpp"
+#include "engine/reading/text/findings/candidates.hpp"
 #include "engine/reading/text/findings/description.hpp"
 #include "engine/reading/text/findings/features.hpp"
 #include "engine/reading/text/findings/origin.hpp"
@@ -20,13 +19,13 @@
 #include "engine/reading/text/grammar/phrases.hpp"
 #include "engine/reading/text/layout/layout.hpp"
 #include "engine/reading/text/layout/standard_text.hpp"
+#include "engine/reading/text/passage.hpp"
 #include "engine/reading/text/roles/statements.hpp"
 #include "engine/reading/text/scope/preliminary.hpp"
 #include "engine/reading/text/scope/quotation.hpp"
 #include "engine/reading/text/scope/sentences.hpp"
 #include "engine/reading/text/scope/zones.hpp"
 #include "engine/reading/text/screen/molecular.hpp"
-#include "engine/reading/text/screen/proteins.hpp"
 #include "engine/reading/text/screen/referral.hpp"
 #include "engine/reading/text/words/tokeniser.hpp"
 
@@ -35,103 +34,8 @@ namespace {
 
 constexpr std::size_t kLongestDoubtQuote = 160;
 
-struct ParsedPassage {
-  std::vector<Statement> statements;
-  Tokens tokens;
-  std::vector<Zone> zones;
-  std::vector<Span> quotations;
-  std::vector<Span> preliminary;
-};
-
-// The tokens that some words of their text gave, or else the next one.
-Span span_of_words(const Tokens& tokens, std::string_view words) {
-  const auto index_at = [&](const char* place) {
-    const auto token = std::ranges::lower_bound(tokens.list, place - tokens.text.data(), {}, &Token::begin);
-    return static_cast<std::size_t>(token - tokens.list.begin());
-  };
-  const std::size_t first =
-      std::min(tokens.skip(index_at(words.begin()), {Kind::kStop}, 1), tokens.size() - 1);
-  std::size_t last = std::max(index_at(words.end()), first + 1);
-  while (last > first + 1 && tokens[last - 1].is(Kind::kStop)) --last;
-  return {first, last};
-}
-
-// The results of prose, of lists and of tables, with a doubt in place of each that is another specimen's.
-std::vector<Mention> results_in(const ParsedPassage& passage, const TumourLineages& lineages) {
-  ColumnTables tables = read_column_tables(passage.tokens);
-  std::vector<Mention> results = read_results(passage.tokens, lineages);
-  for (const auto read : {read_proteins, read_molecular}) {
-    for (ScreenResult& result :
-         passage.tokens.size() == 0 ? std::vector<ScreenResult>() : read(passage.statements, "")) {
-      const Span span = span_of_words(passage.tokens, result.words);
-      results.push_back(result.code.empty() ? quoted_result(span)
-                                            : Mention{result.code, std::move(result.reading), span});
-    }
-  }
-  std::erase_if(results, [&](const Mention& result) { return overlaps(tables.spans, result.span); });
-  std::ranges::move(tables.results, std::back_inserter(results));
-  for (Mention& result : results) {
-    if (overlaps(passage.quotations, result.span)) result = quoted_result(result.span);
-  }
-  return results;
-}
-
-const Zone& zone_at(const std::vector<Zone>& zones, std::size_t token) {
-  return *(std::ranges::upper_bound(zones, token, {}, [](const Zone& zone) { return zone.span.first; }) - 1);
-}
-
-struct Candidate {
-  Described described;
-  std::size_t passage = 0;
-  Zone* zone = nullptr;
-  bool preliminary = false;
-
-  std::string_view code() const { return described.mention.code; }
-  const std::string& value() const { return described.mention.reading.value; }
-};
-
 // The best for each part and code.
 using Descriptions = std::map<std::pair<std::string, std::string_view>, const Candidate*>;
-
-auto histology_merit(const Candidate& candidate) {
-  const Directness directness = candidate.described.directness;
-  // A synoptic line names the type and leaves out "metastatic", so the two rank alike.
-  const int gravity_of_type = std::min(gravity(candidate.value()), gravity("/6"));
-  return std::tuple(directness >= Directness::kStated, gravity_of_type,
-                    !candidate.value().starts_with("8010"), directness);
-}
-
-// Among sites of one organ, or grades on one side of "high", the more exact wins however it is given.
-int exactness(const Candidate& candidate) {
-  if (candidate.code() == codes::kGrade) return is_one_of(candidate.value(), {"low", "high"}) ? 0 : 1;
-  if (is_whole_organ(candidate.value())) return 0;
-  return candidate.described.vague ? 1 : 2;
-}
-
-bool are_compatible(const Candidate& a, const Candidate& b) {
-  const auto is_high = [](const Candidate& grade) { return is_one_of(grade.value(), {"high", "poor"}); };
-  if (a.code() == codes::kGrade) return is_high(a) == is_high(b);
-  return a.code() == codes::kSite && same_organ(a.value(), b.value());
-}
-
-// Whether `offered` describes a part better than `held`, which came first.
-bool supersedes(const Candidate& offered, const Candidate& held) {
-  const Candidate& signed_out = offered.preliminary ? held : offered;
-  if (offered.preliminary != held.preliminary && signed_out.described.directness >= Directness::kStated) {
-    return held.preliminary;
-  }
-  if (offered.code() == codes::kHistology) return histology_merit(offered) > histology_merit(held);
-  // A hysterectomy may be for the cervix, and the diagnosis says so.
-  if (held.value() == "C55.9" && organ_of(offered.value()) == "C53" &&
-      offered.described.directness >= Directness::kStated && offered.zone->section == Section::kDiagnosis &&
-      offered.zone != held.zone) {
-    return true;
-  }
-  if (are_compatible(offered, held) && exactness(offered) != exactness(held)) {
-    return exactness(offered) > exactness(held);
-  }
-  return offered.described.directness > held.described.directness;
-}
 
 class ReportReader {
  public:
@@ -388,15 +292,6 @@ class ReportReader {
     return candidate.zone->section == Section::kMicroscopic
                ? !has_stated_histology_ || candidate.code() == codes::kSite
                : !has_diagnosis_;
-  }
-
-  // Two synoptic reports of one part, for two places in its organ.
-  static bool is_second_tumour(const Candidate& a, const Candidate& b) {
-    const auto is_exact = [](const Candidate& c) {
-      return c.described.directness == Directness::kAnswered && !c.described.vague;
-    };
-    return a.code() == codes::kSite && is_exact(a) && is_exact(b) && a.value() != b.value() &&
-           same_organ(a.value(), "C18.9") && same_organ(b.value(), "C18.9") && a.zone->part == b.zone->part;
   }
 
   void add_results(std::size_t passage) {

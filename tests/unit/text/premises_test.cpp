@@ -95,6 +95,14 @@ TEST(Premises, OnlyAPlainReassuranceLetsASporadicScreenClose) {
   }
 }
 
+TEST(Premises, ATestThatWasAwaitedIsNoDoubtOnceItIsReported) {
+  const std::string lost =
+      "Cecum, biopsy: Adenocarcinoma.\nMLH1 and PMS2 are lost. MSH2 and MSH6 are intact. BRAF PCR has been "
+      "requested.";
+  EXPECT_EQ(outcome_of(lost), "needs-braf");
+  EXPECT_EQ(outcome_of(lost + "\n\nADDENDUM: BRAF V600E mutation detected by PCR."), "closed-sporadic");
+}
+
 TEST(Premises, ACancerIsEnrolledFromAReferralOrAgainstAMetastasis) {
   EXPECT_EQ(outcome_of("Reason for referral: Caecal adenocarcinoma with loss of MLH1 and PMS2.\n\nMLH1 "
                        "promoter methylation: Negative"),

@@ -173,6 +173,12 @@ bool names_variant_as_answer(const Clause& clause) {
          clause.find("aI", colon) == clause.words.size();
 }
 
+// "Ancillary studies: none". A plain yes or no belongs to its own label, and not to a title above it.
+bool answers_another_question(const Clause& line) {
+  if (!line.has(":") || line.has("sihlXxVg%")) return false;
+  return line.find(line.has("Ct") ? "YD" : "_YD") < line.find(":");
+}
+
 class MolecularReader {
  public:
   explicit MolecularReader(std::string_view asked) {
@@ -211,7 +217,7 @@ class MolecularReader {
         R"((?i)^\W*(\w+: )?(the )?(presence|absence|detection|finding|lack) of [^,;:]* (indicate|suggest|support|favou?r|make|argue|implie|point|raise|exclude)s? )");
     if ((!gives_results && !is_awaited) || RE2::PartialMatch(text_, supposition)) return;
     const auto other_words = std::ranges::count(whole_.words, '_', &WordClasses::Word::kind);
-    const bool may_answer = !whole_.has("THLSBMmuPO") &&
+    const bool may_answer = !whole_.has("THLSBMmuPO") && !answers_another_question(whole_) &&
                             (!is_title_answered_ || whole_.has("Ct") || other_words == 0) &&
                             other_words <= (statement.role == Role::kResult ? kMostOtherWords : 0);
     take_clauses(parsed.clauses, may_answer ? title : Assay::kNone, is_awaited);
@@ -289,11 +295,11 @@ class MolecularReader {
     }
   }
 
-  // A status that is inferred from the stains is no test's result.
+  // A status that is inferred from the stains or the morphology is no test's result.
   void take_msi(const Clause& clause) {
     const bool is_measured =
         whole_.has("g") || (whole_.has("a") && (!whole_.has("I") || (clause.has("a") && !clause.has("I"))));
-    if (!is_measured && (clause.inferred || clause.has("PI") || (whole_.has("P") && !clause.has("T")))) {
+    if (!is_measured && (clause.inferred || clause.has("PIz") || (whole_.has("P") && !clause.has("T")))) {
       return;
     }
     if (clause.has("C") && !clause.has("t") && !clause.has("H")) return;
