@@ -11,6 +11,8 @@
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
 #include "engine/reading/coded/synoptic.hpp"
+#include "engine/reading/remarks/attribution.hpp"
+#include "engine/reading/remarks/remarks.hpp"
 #include "engine/reading/values.hpp"
 
 namespace reflexd::intake {
@@ -96,14 +98,11 @@ std::string ambiguity_of(const Observation& observation, const Question& questio
       words, question.code);
 }
 
-// "MLH1: Y" may say only that the stain was done, and "Positive" in a test for loss that it is lost.
+// "Positive" in a test for loss may mean that the protein is lost.
 bool may_not_mean_intact(const Observation& observation, const Order& order) {
-  static const RE2 yes("(?i)y|yes|true");
-  static const RE2 lists_work(R"((?i)\b(performed|ordered|requested|done|log|tracking|billing)\b)");
   static const RE2 asks_loss(R"((?i)\b(loss|deficiency) (screen|test|assay))");
-  const std::string& answer = words_of(observation.value);
-  if (equals_ignoring_case(answer, "positive")) return RE2::PartialMatch(words_of(order.service), asks_loss);
-  return RE2::FullMatch(answer, yes) && RE2::PartialMatch(words_of(order.service), lists_work);
+  return equals_ignoring_case(words_of(observation.value), "positive") &&
+         RE2::PartialMatch(words_of(order.service), asks_loss);
 }
 
 // Its value, or else its flag. The flag N means normal, whereas the answer N means no.
@@ -251,7 +250,8 @@ void FindingReader::record(const Observation& observation, Question question, Se
   }
   const bool is_normal =
       value == "MSS" || (value == "positive" && terminology::is_mismatch_repair_stain(code));
-  if (is_normal && (is_flagged(observation) || may_not_mean_intact(observation, context_.order))) {
+  if ((is_normal && (is_flagged(observation) || may_not_mean_intact(observation, context_.order))) ||
+      (could_close(code, value) && doubts_attribution(observation, context_.order))) {
     context_.doubt(observation, code);
   }
 }

@@ -6,6 +6,7 @@
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
 #include "engine/reading/recognition.hpp"
+#include "engine/reading/remarks/attribution.hpp"
 #include "engine/reading/remarks/remarks.hpp"
 #include "engine/reading/remarks/signs.hpp"
 #include "engine/screening/guard/guard.hpp"
@@ -162,6 +163,8 @@ class Circumstances {
 
   void check_specimen() {
     add(remark_on_circumstance("Test", words_of(order_.service)), order_.where);
+    if (is_control(order_))
+      add(doubt(Objection::kUnplain, "Test: " + words_of(order_.service)), order_.where);
     if (order_.specimens.size() != 1) return;
     const Specimen& specimen = order_.specimens.front();
     add(remark_on_circumstance("Specimen", words_of(specimen.type)), specimen.where);

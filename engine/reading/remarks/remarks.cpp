@@ -10,6 +10,7 @@
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/tumour_marks.hpp"
 #include "engine/models/icdo.hpp"
+#include "engine/reading/remarks/attribution.hpp"
 #include "engine/reading/remarks/signs.hpp"
 #include "engine/reading/text/layout/standard_text.hpp"
 #include "engine/reading/text/roles/statements.hpp"
@@ -24,10 +25,6 @@ using triage::Objection;
 constexpr std::size_t kLongestRemark = 1000;
 // More would tell a person nothing further.
 constexpr std::size_t kMostRemarks = 40;
-
-bool could_close(std::string_view code, std::string_view value) {
-  return terminology::is_screening_result(code) && is_one_of(value, {"positive", "MSS", "detected"});
-}
 
 // What the reader made of a statement, and of the part that it is about.
 struct Reader {
@@ -69,11 +66,6 @@ Reader reader_of(const text::PlacedStatement& placed, std::span<const TextFindin
   return reader;
 }
 
-// "MSI reflex: No" is about the paperwork, and "Predicted: MSS" is no test. "MSH6 intact: Yes" is a result.
-bool only_looks_like_result(std::string_view words) {
-  return has_sign("no-result", words) || (has_sign("yes-or-no", words) && !has_sign("outcome", words));
-}
-
 void add_doubts(const text::ReportReading& reading, std::vector<TextFinding>& remarks) {
   std::vector<const TextFinding*> results;
   for (const TextFinding& finding : reading.findings) {
@@ -90,9 +82,10 @@ void add_doubts(const text::ReportReading& reading, std::vector<TextFinding>& re
   for (const auto& [index, raised] : triage::guard(statements_of(reading))) {
     raise(reading.statements[index], raised);
   }
-  for (const text::PlacedStatement& placed : reading.statements) {
-    if (reader_of(placed, results).took_closing && only_looks_like_result(placed.statement.text)) {
-      raise(placed, Objection::kBare);
+  for (std::size_t i = 0; i < reading.statements.size(); ++i) {
+    if (!reader_of(reading.statements[i], results).took_closing) continue;
+    if (const auto cause = doubted_attribution(reading.statements, i)) {
+      raise(reading.statements[*cause], Objection::kUnplain);
     }
   }
 }
@@ -130,6 +123,10 @@ void add_sources(const text::ReportReading& reading, std::string_view accession,
 }
 
 }  // namespace
+
+bool could_close(std::string_view code, std::string_view value) {
+  return terminology::is_screening_result(code) && is_one_of(value, {"positive", "MSS", "detected"});
+}
 
 bool is_abnormal(std::string_view code, std::string_view value) {
   if (terminology::is_mismatch_repair_stain(code)) return !is_one_of(value, {"positive", "pending"});

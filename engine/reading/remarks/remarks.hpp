@@ -10,6 +10,7 @@ namespace reflexd::intake {
 
 // Whether the result is one that screening looks for.
 bool is_abnormal(std::string_view code, std::string_view value);
+bool could_close(std::string_view code, std::string_view value);
 
 text::TextFinding doubt(triage::Objection objection, std::string_view words);
 

@@ -139,6 +139,12 @@ bool has_sign(std::string_view sign, std::string_view text, std::string* found) 
                : RE2::PartialMatch(text, pattern_of_sign(sign));
 }
 
+std::string without_sign(std::string_view sign, std::string_view text) {
+  std::string rest(text);
+  RE2::GlobalReplace(&rest, pattern_of_sign(sign), " ");
+  return rest;
+}
+
 void add_signs(const text::ReportReading& reading, std::vector<text::TextFinding>& remarks) {
   SignSearch(reading, remarks).run();
 }

@@ -12,6 +12,7 @@ namespace reflexd::intake {
 
 // Whether the text has that sign. `found` takes the pattern's first group.
 bool has_sign(std::string_view sign, std::string_view text, std::string* found = nullptr);
+std::string without_sign(std::string_view sign, std::string_view text);
 
 // Cancers that the reader may have missed or run together, results that are taken back, and germline
 // variants.

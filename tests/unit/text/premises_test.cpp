@@ -103,6 +103,12 @@ TEST(Premises, ATestThatWasAwaitedIsNoDoubtOnceItIsReported) {
   EXPECT_EQ(outcome_of(lost + "\n\nADDENDUM: BRAF V600E mutation detected by PCR."), "closed-sporadic");
 }
 
+TEST(Premises, PaperworkIsNoInstability) {
+  for (const char* line : {"MSI by PCR: Yes", "Tumour for MSI: Present", "MSI: MSS / MSI-L / MSI-H"}) {
+    EXPECT_EQ(outcome_of(std::string("Cecum, biopsy: Adenocarcinoma.\n") + line), "needs-screen") << line;
+  }
+}
+
 TEST(Premises, ACancerIsEnrolledFromAReferralOrAgainstAMetastasis) {
   EXPECT_EQ(outcome_of("Reason for referral: Caecal adenocarcinoma with loss of MLH1 and PMS2.\n\nMLH1 "
                        "promoter methylation: Negative"),

@@ -151,6 +151,7 @@ std::optional<std::string_view> status_by_count(const Clause& clause) {
 
 std::string_view msi_value(const Clause& clause) {
   const bool denied = clause.denies();
+  if (clause.has("H") && clause.has("S") && !clause.has("N")) return "";  // a list of choices
   if (clause.has("H")) return denied ? "MSS" : "MSI-H";
   if (clause.has("SL")) {
     if (denied && !clause.has("iT")) return "";
@@ -161,6 +162,8 @@ std::string_view msi_value(const Clause& clause) {
   if (clause.has("s")) return denied == clause.has("i") ? "MSS" : "";
   if (denied) return clause.has("ADYdi") || !clause.has("a") ? "MSS" : "";
   if (clause.has("l") || (clause.has("9%") && !clause.has("YD"))) return "";
+  // "MSI by PCR: Yes" says that it was done.
+  if (clause.has("a") && equals_ignoring_case(clause.words.back().text, "yes")) return "";
   return clause.has("YDih") ? "MSI-H" : "";
 }
 
