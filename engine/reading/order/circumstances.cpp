@@ -163,8 +163,9 @@ class Circumstances {
 
   void check_specimen() {
     add(remark_on_circumstance("Test", words_of(order_.service)), order_.where);
-    if (is_control(order_))
+    if (is_control(order_)) {
       add(doubt(Objection::kUnplain, "Test: " + words_of(order_.service)), order_.where);
+    }
     if (order_.specimens.size() != 1) return;
     const Specimen& specimen = order_.specimens.front();
     add(remark_on_circumstance("Specimen", words_of(specimen.type)), specimen.where);

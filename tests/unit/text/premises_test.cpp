@@ -105,7 +105,7 @@ TEST(Premises, ATestThatWasAwaitedIsNoDoubtOnceItIsReported) {
 
 TEST(Premises, PaperworkIsNoInstability) {
   for (const char* line : {"MSI by PCR: Yes", "Tumour for MSI: Present", "MSI: MSS / MSI-L / MSI-H"}) {
-    EXPECT_EQ(outcome_of(std::string("Cecum, biopsy: Adenocarcinoma.\n") + line), "needs-screen") << line;
+    EXPECT_EQ(outcome_of(std::string("Cecum, biopsy: Adenocarcinoma.\n") + line), "review") << line;
   }
 }
 
