@@ -148,17 +148,23 @@ Finding to_finding(const Contender& contender) {
           a.origin == Origin::kManual ? a.sender : ""};
 }
 
-// It does not displace the final value, but no screen may close while a repeat shows otherwise.
-void note_contrary_repeat(const Assertion& standing, Assertions all, PartFindings& part) {
-  const auto repeat = std::ranges::find_if(all, [&](const Assertion* a) {
-    return a->standing == Standing::kPreliminary && a->time > standing.time &&
-           a->reading.value != "pending" && a->reading.value != standing.reading.value;
+// Neither displaces the standing value, but no screen may close while a repeat shows otherwise, or because
+// a correction of one section repeats what an addendum had overturned.
+void note_contrary_result(const Assertion& standing, Assertions all, PartFindings& part) {
+  if (!terminology::is_screening_result(standing.code)) return;
+  const auto contrary = std::ranges::find_if(all, [&](const Assertion* a) {
+    if (a->reading.value == "pending" || a->reading.value == standing.reading.value) return false;
+    if (a->standing == Standing::kPreliminary) return a->time > standing.time;
+    return standing.standing == Standing::kCorrected && a->standing == Standing::kFinal &&
+           is_text(standing) && is_text(*a) && a->section != standing.section;
   });
-  if (repeat == all.end() || !terminology::is_screening_result(standing.code)) return;
-  Finding& remark = part.remarks.emplace_back(to_finding({*repeat}));
+  if (contrary == all.end()) return;
+  const bool is_repeat = (*contrary)->standing == Standing::kPreliminary;
+  Finding& remark = part.remarks.emplace_back(to_finding({*contrary}));
   remark.quote = {
-      concatenate({"a later, preliminary result for ", terminology::label(standing.code), " differs"})};
-  remark.instance = standing.code + (*repeat)->reading.value;
+      concatenate({is_repeat ? "a later, preliminary result for " : "another section's result for ",
+                   terminology::label(standing.code), " differs"})};
+  remark.instance = standing.code + (*contrary)->reading.value;
   remark.code = codes::kDoubt;
   remark.reading = {.value = "unplain", .display = std::string(unclear::kOwnWords)};
 }
@@ -187,7 +193,7 @@ void decide(Assertions assertions, PartFindings& part) {
     return;
   }
   part.findings.push_back(to_finding(*std::ranges::min_element(peers, {}, &Contender::preliminary)));
-  note_contrary_repeat(sharpest, current, part);
+  note_contrary_result(sharpest, current, part);
   const auto dissent = std::find_if_not(outranked, standing.end(), agrees);
   if (dissent != standing.end()) {
     part.overruled.push_back(to_finding(*dissent));
@@ -231,6 +237,7 @@ void drop_mended(std::vector<const Assertion*>& assertions) {
                                  [&](const Assertion* value) { return mends(*value, *a); });
     };
     if (!is_stand_in(a)) return false;
+    if (a->reading.display == unclear::kLeftOut) return codes_given.contains(a->section);
     const bool takes_back_nothing =
         a->reading.display == unclear::kTakenBack && !codes_given.contains(a->section);
     return takes_back_nothing || is_mended_in(a->block) || is_mended_in("");

@@ -24,5 +24,8 @@ inline constexpr std::string_view kHeld = "held";
 // Marks the doubt that stands in for a result which was corrected to no value. It counts only if there was
 // one.
 inline constexpr std::string_view kTakenBack = "taken back";
+// Marks the doubt that outlasts a worrying finding of some text. It counts only while that finding has no
+// value, as when a correction of the text leaves it out.
+inline constexpr std::string_view kLeftOut = "left out";
 
 }  // namespace reflexd::unclear

@@ -185,7 +185,9 @@ Doubt doubt_of(const Finding& remark) {
   const auto objection = from_name<Objection>(remark.reading.value);
   if (!objection) return {Objection::kUnplain, remark.reading.value, Doubt::Source::kDocument};
   Doubt doubt{*objection, remark.quote.text};
-  if (remark.reading.display == unclear::kOwnWords) doubt.source = Doubt::Source::kMessage;
+  if (is_one_of(remark.reading.display, {unclear::kOwnWords, unclear::kLeftOut})) {
+    doubt.source = Doubt::Source::kMessage;
+  }
   if (remark.reading.display == unclear::kHeld) doubt.source = Doubt::Source::kHold;
   return doubt;
 }

@@ -43,6 +43,7 @@ class Circumstances {
     if (order_.progress == Progress::kCancelled) check_cancellation();
     if (is_unfinished()) doubt_ordered_test(ResultStatus::kPending, {});
     if (!order_.history.empty()) add(remark_on_history(order_.history), order_.where);
+    check_pairs();
     const bool has_flags = std::ranges::any_of(order_.observations, is_flagged);
     if (!has_result_ && !has_flags && context_.kind != ReportKind::kMolecular) return;
 
@@ -92,6 +93,25 @@ class Circumstances {
     } else if (const auto question = recognise(order_.service, context_.sender).question;
                question && terminology::is_screening_result(question->code)) {
       context_.doubt(test, question->code, mark);
+    }
+  }
+
+  // "Antibody: MSH6" and then "Result: Lost", or that result alone under an order for "MSH6 repeat".
+  void check_pairs() {
+    const std::vector<Observation>& all = order_.observations;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (all[i].status == ResultStatus::kDeleted || !has_sign("result-field", words_of(all[i].code))) {
+        continue;
+      }
+      const std::string& test = i == 0 ? words_of(order_.service) : words_of(all[i - 1].value);
+      const bool is_unread =
+          i == 0 ? !has_result_ && all.size() == 1 && has_sign("protein", test) : has_sign("test-name", test);
+      const std::string& answer = words_of(all[i].value);
+      if (!is_unread || answer.size() > kLongestField) continue;
+      auto remark = remark_on_answer(test, answer, {}, {});
+      if (remark && remark->reading.value != name_of(Objection::kNormal)) {
+        add(std::move(remark), all[i].where);
+      }
     }
   }
 

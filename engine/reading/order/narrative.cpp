@@ -5,6 +5,7 @@
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/unclear.hpp"
+#include "engine/models/icdo.hpp"
 #include "engine/reading/remarks/remarks.hpp"
 #include "engine/reading/remarks/signs.hpp"
 #include "engine/reading/text/answer.hpp"
@@ -58,6 +59,15 @@ bool fit_to_report(text::TextFinding& finding, ReportKind kind) {
   }
   return terminology::is_screening_result(finding.code) &&
          !terminology::is_mismatch_repair_stain(finding.code);
+}
+
+// Without it, what is left of the case could close.
+bool must_not_vanish(const text::TextFinding& finding, const text::ReportReading& reading) {
+  const std::string& value = finding.reading.value;
+  if (finding.code == codes::kHistology) {
+    return reading.parts.size() > 1 && !finding.part.empty() && icdo::is_carcinoma(value) == Truth::kYes;
+  }
+  return finding.code == codes::kMethylation ? value == "not detected" : is_abnormal(finding.code, value);
 }
 
 }  // namespace
@@ -180,6 +190,17 @@ void Narrative::file_under(const Gathered& gathered, Assertion& assertion) {
   context_.explain(gathered.first_line->where, assertion);
 }
 
+// A correction replaces its whole section, though it may only say "other results unchanged".
+void Narrative::outlast_correction(const text::TextFinding& finding, Instant time) {
+  text::TextFinding noted = doubt(
+      triage::Objection::kUnplain,
+      concatenate({"a later report leaves out what an earlier one said: \"", finding.quote.text, "\""}));
+  noted.reading.display = unclear::kLeftOut;
+  Assertion& remark = context_.remark({finding.part, ""}, std::move(noted), time);
+  remark.section = finding.code;
+  remark.instance += finding.code;
+}
+
 void Narrative::read_together(const std::vector<Piece>& pieces) {
   std::vector<std::string_view> standard;
   for (auto [marked, end] = context_.settings.standard_texts.equal_range(context_.submission.sender);
@@ -212,6 +233,7 @@ void Narrative::read_together(const std::vector<Piece>& pieces) {
   for (text::TextFinding& finding : reading.findings) {
     if (!fit_to_report(finding, context_.kind)) continue;
     const Gathered& gathered = *pieces[finding.passage].gathered;
+    if (must_not_vanish(finding, reading)) outlast_correction(finding, gathered.time);
     Place place{std::move(finding.part), std::move(finding.block)};
     if (place.block.empty() && place.part == gathered.place.part) place.block = gathered.place.block;
     Assertion& assertion = context_.assert_that(std::move(place), std::string(finding.code),

@@ -51,6 +51,7 @@ class Narrative {
 
   void read_together(const std::vector<Piece>& pieces);
   void file_under(const Gathered& gathered, Assertion& assertion);
+  void outlast_correction(const text::TextFinding& finding, Instant time);
   bool is_only_a_note(const Gathered& gathered) const;
   void withdraw_earlier(const Gathered& gathered);
 

@@ -9,7 +9,6 @@
 #include "engine/base/strings.hpp"
 #include "engine/case/terminology/terminology.hpp"
 #include "engine/case/tumour_marks.hpp"
-#include "engine/models/icdo.hpp"
 #include "engine/reading/remarks/attribution.hpp"
 #include "engine/reading/remarks/signs.hpp"
 #include "engine/reading/text/layout/standard_text.hpp"
@@ -91,14 +90,8 @@ void add_doubts(const text::ReportReading& reading, std::vector<TextFinding>& re
 }
 
 void add_doubted_premises(const text::ReportReading& reading, std::vector<TextFinding>& remarks) {
-  std::set<std::string_view> carcinomas;
-  for (const TextFinding& finding : reading.findings) {
-    if (finding.code == codes::kHistology && icdo::is_carcinoma(finding.reading.value) == Truth::kYes) {
-      carcinomas.insert(finding.part);
-    }
-  }
   const std::vector<triage::Objected> objections =
-      triage::doubted_premises(statements_of(reading), carcinomas.size());
+      triage::doubted_premises(statements_of(reading), parts_with_carcinoma(reading).size());
   for (const auto& [index, objection] :
        std::span(objections).first(std::min(objections.size(), kMostRemarks))) {
     const text::PlacedStatement& placed = reading.statements[index];

@@ -54,10 +54,7 @@ class SignSearch {
       : reading_(reading),
         remarks_(remarks),
         most_(remarks.size() + kMostSigns),
-        has_read_carcinoma_(std::ranges::any_of(reading.findings, [](const text::TextFinding& finding) {
-          return finding.code == codes::kHistology &&
-                 icdo::is_carcinoma(finding.reading.value) == Truth::kYes;
-        })) {}
+        with_carcinoma_(parts_with_carcinoma(reading)) {}
 
   void run() {
     bool is_germline_test = false;
@@ -92,19 +89,31 @@ class SignSearch {
     if (has_sign("apart", words) && !has_sign("denial", words) && !has_sign("shallow", words)) {
       add(placed, placed.part, kTumourMark, kCalledSeparate);
     }
-    if (!has_sign("carcinoma", words) || has_sign("denial", words)) return;
+    if (std::string site; has_sign("specimen", words, &site)) {
+      header_site_ = site;
+    } else if (has_sign("other-specimen", words)) {
+      header_site_.clear();
+    }
+    const bool is_ditto = !with_carcinoma_.empty() && has_sign("ditto", words);
+    if (!(has_sign("carcinoma", words) || is_ditto) || has_sign("denial", words)) return;
     if (has_sign("shallow", words) && !has_sign("invasion", words)) return;
-    if (!has_read_carcinoma_ && !std::exchange(has_unplaced_, true)) {
+    if (with_carcinoma_.empty() && !std::exchange(has_unplaced_, true)) {
       add(placed, "", codes::kPossibleCancer, has_sign("organ", words) ? kNearOrgan : kOrganUnsaid);
     }
 
-    std::string home;
-    if (has_sign("spread", words) || !(has_sign("home", words, &home) || has_sign("heading", words, &home))) {
-      return;
+    if (has_sign("spread", words)) return;
+    // Beside a cancer that was read, one that was not would go unnoticed.
+    if (!with_carcinoma_.empty() && !placed.part.empty() && !with_carcinoma_.contains(placed.part) &&
+        !with_carcinoma_.contains("") && !header_site_.empty()) {
+      add(placed, "", codes::kDoubt, name_of(triage::Objection::kUnplain));
     }
-    if (!reading_.is_cancer_beside_organ && places_.empty()) {
+
+    std::string home = std::exchange(header_site_, {});
+    const bool names_home = has_sign("home", words, &home) || has_sign("heading", words, &home);
+    if (names_home && !reading_.is_cancer_beside_organ && !std::exchange(has_placed_, true)) {
       add(placed, "", codes::kPossibleCancer, kBesideOrgan);
     }
+    if (home.empty()) return;
     std::set<int>& places = places_[placed.part];
     const std::optional<int> place = place_of_word(home);
     const bool is_new = place && places.insert(*place).second;
@@ -127,7 +136,9 @@ class SignSearch {
   const text::ReportReading& reading_;
   std::vector<text::TextFinding>& remarks_;
   std::size_t most_;
-  bool has_read_carcinoma_;
+  std::set<std::string_view> with_carcinoma_;
+  std::string header_site_;  // of the specimen whose diagnosis comes next
+  bool has_placed_ = false;
   bool has_unplaced_ = false;
   std::map<std::string, std::set<int>> places_;  // of each part's carcinomas
 };
@@ -135,14 +146,32 @@ class SignSearch {
 }  // namespace
 
 bool has_sign(std::string_view sign, std::string_view text, std::string* found) {
-  return found ? RE2::PartialMatch(text, pattern_of_sign(sign), found)
-               : RE2::PartialMatch(text, pattern_of_sign(sign));
+  const RE2& pattern = pattern_of_sign(sign);
+  if (found == nullptr) return RE2::PartialMatch(text, pattern);
+  // Each of a sign's rows has a group of its own.
+  std::vector<re2::StringPiece> groups(static_cast<std::size_t>(pattern.NumberOfCapturingGroups()) + 1);
+  if (!pattern.Match(text, 0, text.size(), RE2::UNANCHORED, groups.data(), static_cast<int>(groups.size()))) {
+    return false;
+  }
+  const auto group = std::find_if(groups.begin() + 1, groups.end(), [](auto each) { return !each.empty(); });
+  *found = group == groups.end() ? std::string() : std::string(*group);
+  return true;
 }
 
 std::string without_sign(std::string_view sign, std::string_view text) {
   std::string rest(text);
   RE2::GlobalReplace(&rest, pattern_of_sign(sign), " ");
   return rest;
+}
+
+std::set<std::string_view> parts_with_carcinoma(const text::ReportReading& reading) {
+  std::set<std::string_view> parts;
+  for (const text::TextFinding& finding : reading.findings) {
+    if (finding.code == codes::kHistology && icdo::is_carcinoma(finding.reading.value) == Truth::kYes) {
+      parts.insert(finding.part);
+    }
+  }
+  return parts;
 }
 
 void add_signs(const text::ReportReading& reading, std::vector<text::TextFinding>& remarks) {

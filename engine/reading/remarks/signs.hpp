@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,8 @@ namespace reflexd::intake {
 // Whether the text has that sign. `found` takes the pattern's first group.
 bool has_sign(std::string_view sign, std::string_view text, std::string* found = nullptr);
 std::string without_sign(std::string_view sign, std::string_view text);
+
+std::set<std::string_view> parts_with_carcinoma(const text::ReportReading& reading);
 
 // Cancers that the reader may have missed or run together, results that are taken back, and germline
 // variants.

@@ -63,11 +63,28 @@ const Finding* gravest_cancer_remark(std::span<const triage::Part> parts) {
   return gravest;
 }
 
-// Empty if the case has a cancer in the queue, or nothing like one.
+// Empty if the part is no carcinoma, or has a site.
+std::string unplaced_carcinoma(const triage::Part& part) {
+  const auto has_site = [&](std::string_view code) {
+    return ask(part.evidence, code, icdo::is_colorectal).value_or(Truth::kUnknown) != Truth::kUnknown;
+  };
+  const bool is_unplaced = ask(part.evidence, codes::kHistology, icdo::is_carcinoma) == Truth::kYes &&
+                           !has_site(codes::kSite) && !has_site(codes::kPrimarySite);
+  return is_unplaced ? fmt::format("Part {} is a carcinoma, but its site could not be read.", part.name.part)
+                     : "";
+}
+
+// Empty if the case has nothing like a cancer, or only those that are in the queue.
 std::string possible_cancer(std::span<const triage::Part> parts, const Report& report) {
   if (std::ranges::any_of(report.parts, [](const PartReport& part) {
         return part.triage && part.triage->cancer != "other";
       })) {
+    for (const triage::Part& part : parts) {
+      std::string reason = unplaced_carcinoma(part);
+      if (!reason.empty() && ask(part.evidence, codes::kHistology, icdo::is_metastatic) != Truth::kYes) {
+        return reason;
+      }
+    }
     return "";
   }
   const Finding* remark = gravest_cancer_remark(parts);
@@ -79,13 +96,7 @@ std::string possible_cancer(std::span<const triage::Part> parts, const Report& r
   };
   if (std::ranges::any_of(parts, explains, &triage::Part::evidence)) return "";
   for (const triage::Part& part : parts) {
-    const auto has_site = [&](std::string_view code) {
-      return ask(part.evidence, code, icdo::is_colorectal).value_or(Truth::kUnknown) != Truth::kUnknown;
-    };
-    if (ask(part.evidence, codes::kHistology, icdo::is_carcinoma) == Truth::kYes && !has_site(codes::kSite) &&
-        !has_site(codes::kPrimarySite)) {
-      return fmt::format("Part {} is a carcinoma, but its site could not be read.", part.name.part);
-    }
+    if (std::string reason = unplaced_carcinoma(part); !reason.empty()) return reason;
     if (may_come_from_screened_organ(part.evidence)) {
       return fmt::format("Part {} is a carcinoma of no stated origin, which may be the bowel or the uterus.",
                          part.name.part);

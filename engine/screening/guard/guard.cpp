@@ -77,7 +77,8 @@ std::string sketch_of(std::string_view text) {
     is_after_in = word.kind == 'Z' || (is_after_in && word.kind == WordClasses::kNumber);
   }
   // A cross, an arrow, a query or a footnote's mark can qualify a result as a word does.
-  static const RE2 qualifying_mark(R"([✗✘✕❌↓↑→←⇒⚠†‡≠]|\(\?+\)|: *\?\w|\w \([a-c]\)\W*$)");
+  static const RE2 qualifying_mark(
+      R"([✗✘✕❌↓↑→←⇒⚠†‡≠]|\(\?+\)|: *\?\w|\w ?(\([a-c1-3]\)|\[\d\]|[¹²³#])\W*$)");
   if (RE2::PartialMatch(text, qualifying_mark)) sketch += '!';
   return sketch;
 }

@@ -103,6 +103,21 @@ TEST(Premises, ATestThatWasAwaitedIsNoDoubtOnceItIsReported) {
   EXPECT_EQ(outcome_of(lost + "\n\nADDENDUM: BRAF V600E mutation detected by PCR."), "closed-sporadic");
 }
 
+TEST(Premises, AdviceToTestIsNoResult) {
+  const std::string lost =
+      "Cecum, biopsy: Adenocarcinoma.\nMLH1 and PMS2 are lost. MSH2 and MSH6 are intact.\n";
+  for (const char* label : {"Advice", "Reflex", "Further work-up"}) {
+    EXPECT_EQ(outcome_of(lost + label + ": BRAF V600E mutation"), "needs-braf") << label;
+  }
+  EXPECT_EQ(outcome_of(lost + "Mutation: BRAF V600E"), "closed-sporadic");
+}
+
+TEST(Premises, APartThatIsComparedWithAnotherKeepsItsOwnCancer) {
+  EXPECT_EQ(outcome_of("A. Cecum, biopsy: Adenocarcinoma.\nMLH1, PMS2, MSH2 and MSH6 are intact.\n"
+                       "B. Rectum, biopsy: Adenocarcinoma, similar to part A."),
+            "needs-screen");
+}
+
 TEST(Premises, PaperworkIsNoInstability) {
   for (const char* line : {"MSI by PCR: Yes", "Tumour for MSI: Present", "MSI: MSS / MSI-L / MSI-H"}) {
     EXPECT_EQ(outcome_of(std::string("Cecum, biopsy: Adenocarcinoma.\n") + line), "review") << line;

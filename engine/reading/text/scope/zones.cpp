@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include <re2/re2.h>
+
 #include "engine/base/strings.hpp"
 #include "engine/reading/text/grammar/phrases.hpp"
 #include "engine/reading/text/words/senses.hpp"
@@ -239,10 +241,19 @@ class ZoneFinder {
     open(first, {.section = section, .part = name, .labelled = true});
   }
 
+  // "Similar to part A" is still about the part that it stands in.
+  bool is_comparison(std::size_t i) const {
+    static const RE2 compares(
+        R"((?i)\b(similar|same|identical|distinct|differ\w*|(un)?related|separate|resembl\w+|compar\w+|(un)?like|see|cf)\b(\W+\w+){0,5}\W+$)");
+    const std::size_t start = tokens_[sentence_].begin;
+    return zones_.back().labelled && start <= tokens_[i].begin &&
+           RE2::PartialMatch(tokens_.text.substr(start, tokens_[i].begin - start), compares);
+  }
+
   // "Stains on block B2 show ..." covers its sentence and what follows.
   void take_mention(std::size_t i) {
     Zone zone = mentioned_at(tokens_, i);
-    if (zone.part.empty()) return;
+    if (zone.part.empty() || is_comparison(i)) return;
     const std::size_t next = i + (tokens_.touches_previous(i + 1) && tokens_[i + 1].is(kLetter) ? 2 : 1);
     const Zone other = tokens_[next].in({kAnd, kComma, kDash}) ? mentioned_at(tokens_, next + 1) : Zone{};
     if (!other.part.empty()) zone.block.clear();

@@ -167,11 +167,12 @@ std::string_view msi_value(const Clause& clause) {
   return clause.has("YDih") ? "MSI-H" : "";
 }
 
-// "BRAF analysis: V600E" and "BRAF V600E, 31%", but not "Test: BRAF V600E".
+// "BRAF analysis: V600E" and "BRAF V600E, 31%", but not "Test: BRAF V600E" or "Advice: BRAF V600E".
 bool names_variant_as_answer(const Clause& clause) {
   const std::size_t colon = clause.find(":");
   if (!clause.has("Vw")) return false;
-  if (!clause.has("aI")) return clause.has("%") || colon < clause.find("Vw");
+  const bool asks_for_result = clause.find("Bx") < colon || clause.find("_") > colon;
+  if (!clause.has("aI")) return clause.has("%") || (asks_for_result && colon < clause.find("Vw"));
   return clause.find("B") < colon && colon < clause.find("Vw") &&
          clause.find("aI", colon) == clause.words.size();
 }
