@@ -14,6 +14,7 @@ namespace reflexd::triage {
 namespace {
 
 constexpr std::chrono::days kOneYear{366};
+constexpr std::chrono::days kAfterResection{60};
 // Each part is compared with every group of its patient. Past this many, the rest stand alone.
 constexpr std::size_t kMostCompared = 200;
 
@@ -43,6 +44,19 @@ Stretch stretch_of(const Evidence& evidence) {
   return code.starts_with("C19") ? Stretch{8, 8} : Stretch{9, 9};
 }
 
+// Roughly where a mark such as "20cm" or "distal" puts a tumour whose site is only "colon".
+Stretch stretch_at(std::string_view position) {
+  constexpr std::int64_t kFurthestDistalCm = 45;
+  constexpr std::int64_t kNearestProximalCm = 80;
+  const auto cm =
+      position.ends_with("cm") ? parse_integer(position.substr(0, position.size() - 2)) : std::nullopt;
+  const bool is_distal =
+      cm ? *cm <= kFurthestDistalCm
+         : is_one_of(position, {"distal", "hartmann", "anteriorresection", "abdominoperineal"});
+  if (is_distal) return {5, 9};
+  return position == "proximal" || cm >= kNearestProximalCm ? Stretch{0, 4} : Stretch{};
+}
+
 bool has_screening_result(const Evidence& evidence) {
   const auto counts = [](const auto& each) { return terminology::is_screening_result(each.code); };
   return std::ranges::any_of(evidence.findings, counts) || std::ranges::any_of(evidence.conflicts, counts);
@@ -61,6 +75,10 @@ struct Traits {
   Truth is_resection = Truth::kUnknown;
   bool is_called_separate = false;
   std::string_view position;  // such as "20cm" or "distal"
+
+  Stretch likely_stretch() const {
+    return stretch.first == 0 && stretch.last == 9 ? stretch_at(position) : stretch;
+  }
 };
 
 Traits traits_of(const Part& part) {
@@ -162,6 +180,21 @@ class Grouper {
     });
   }
 
+  // Whether something suggests that `a` is another tumour than `b`, though their sites agree.
+  bool stands_apart(std::size_t a, std::size_t b) const {
+    const Traits& own = traits_[a];
+    const Traits& other = traits_[b];
+    if (own.is_called_separate || !own.likely_stretch().meets(other.likely_stretch())) return true;
+    if (parts_[a].name.accession == parts_[b].name.accession) {
+      const bool are_both_marked = !own.position.empty() && !other.position.empty();
+      return own.position != other.position && other.is_resection != Truth::kYes &&
+             own.is_resection != Truth::kYes && (are_both_marked || own.position == kPolyp);
+    }
+    // By then the resected tumour was gone.
+    return own.nature == Nature::kVague && other.is_resection == Truth::kYes && parts_[a].collected &&
+           parts_[b].collected && *parts_[a].collected - *parts_[b].collected > kAfterResection;
+  }
+
   // Whether two primaries, or parts of them, are one cancer.
   Truth are_one(std::size_t a, std::size_t b) const {
     const Traits& first = traits_[a];
@@ -177,9 +210,7 @@ class Grouper {
     const Truth both_resected = both(first.is_resection, second.is_resection);
     const Truth may_be_one =
         both_resected == Truth::kUnknown ? both_resected : truth_of(both_resected == Truth::kNo);
-    const bool differ_in_position = is_one_case && !first.position.empty() && !second.position.empty() &&
-                                    first.position != second.position;
-    const bool are_told_apart = first.is_called_separate || second.is_called_separate || differ_in_position;
+    const bool are_told_apart = stands_apart(a, b) || stands_apart(b, a);
     return both(both(in_time, are_told_apart ? Truth::kUnknown : Truth::kYes), both(in_place, may_be_one));
   }
 

@@ -133,7 +133,8 @@ bool Narrative::is_only_a_note(const Gathered& gathered) const {
     return std::ranges::count(found, codes::kHistology, &Assertion::code) == 0;
   }
   const auto is_finding = [](const Assertion& a) { return !a.code.starts_with(codes::kRemarkPrefix); };
-  return text::is_diagnostic(gathered.section) && has_sign("note", gathered.text) &&
+  return text::is_diagnostic(gathered.section) &&
+         (has_sign("note", gathered.text) || has_sign("retraction", gathered.text)) &&
          std::ranges::none_of(found, is_finding);
 }
 

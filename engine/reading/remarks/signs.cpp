@@ -94,6 +94,13 @@ class SignSearch {
     } else if (has_sign("other-specimen", words)) {
       header_site_.clear();
     }
+    if (std::string sites;
+        has_sign("sites", words, &sites) && !has_sign("denial", words) && !has_sign("rival", words)) {
+      for (std::string site; has_sign("segment", sites, &site);
+           sites.erase(0, sites.find(site) + site.size())) {
+        note_place(placed, site);
+      }
+    }
     const bool is_ditto = !with_carcinoma_.empty() && has_sign("ditto", words);
     if (!(has_sign("carcinoma", words) || is_ditto) || has_sign("denial", words)) return;
     if (has_sign("shallow", words) && !has_sign("invasion", words)) return;
@@ -113,7 +120,10 @@ class SignSearch {
     if (names_home && !reading_.is_cancer_beside_organ && !std::exchange(has_placed_, true)) {
       add(placed, "", codes::kPossibleCancer, kBesideOrgan);
     }
-    if (home.empty()) return;
+    if (!home.empty()) note_place(placed, home);
+  }
+
+  void note_place(const text::PlacedStatement& placed, const std::string& home) {
     std::set<int>& places = places_[placed.part];
     const std::optional<int> place = place_of_word(home);
     const bool is_new = place && places.insert(*place).second;

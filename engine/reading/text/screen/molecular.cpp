@@ -28,6 +28,7 @@ constexpr char kOtherVariant = 'w';
 constexpr double kClearMethylation = 20;
 constexpr double kUnstableShare = 0.3;
 constexpr int kTitleSentences = 6;
+constexpr std::size_t kAdjectiveReach = 4;  // in words
 // A sentence with more than this of unknown words is no answer to a title.
 constexpr int kMostOtherWords = 6;
 
@@ -72,7 +73,12 @@ ClassedWords classed(std::string_view text) {
     }
     const bool is_answer = i > 0 && i + 1 == words.size() && words[i - 1].kind == ':';
     if (is_answer && is_one_of(word.text, {"Y", "N"})) word.kind = word.text[0];
-    if (is_answer && equals_ignoring_case(word.text, "normal")) word.kind = 'A';
+    // A normal promoter is not methylated.
+    const auto following = std::span(words).subspan(i).first(std::min(words.size() - i, kAdjectiveReach));
+    if (equals_ignoring_case(word.text, "normal") &&
+        (is_answer || std::ranges::count(following, 'M', &WordClasses::Word::kind) > 0)) {
+      word.kind = 'A';
+    }
   }
   return words;
 }
