@@ -78,14 +78,13 @@ class Classification {
   }
 
   Arrival arrival_of(const FilePiece& piece, const std::string& path) const {
-    const std::string stem = piece.format == storage::Format::kText ? std::filesystem::path(path).stem() : "";
     const Instant time = now();
     return {.id = new_uuid(time),
             .time = time,
             .format = piece.format,
             .raw = piece.raw,
             .actor = arguments_.sender,
-            .options = file_options_json(arguments_.options.given(), stem),
+            .options = file_options_json(piece.format, arguments_.options.given(), path),
             .explain = arguments_.explain};
   }
 

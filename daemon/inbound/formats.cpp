@@ -75,11 +75,12 @@ Result<std::vector<FilePiece>> split_hl7_file(std::string_view bytes) {
   return pieces;
 }
 
-std::string file_options_json(const std::vector<std::pair<std::string, std::string>>& values,
-                              std::string_view fallback_accession) {
+std::string file_options_json(Format format, const std::vector<std::pair<std::string, std::string>>& values,
+                              const std::filesystem::path& file_name) {
+  if (format != Format::kTable && format != Format::kText) return {};
   json::Writer out;
   out.object([&] {
-    out.member_if("fallback-accession", fallback_accession);
+    if (format == Format::kText) out.member_if("fallback-accession", file_name.stem().string());
     for (const auto& [name, value] : values) {
       if (std::ranges::find(kFileOptions, name, &FileOption::name) != kFileOptions.end()) {
         out.member_if(name, value);

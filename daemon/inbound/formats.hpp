@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -42,10 +43,11 @@ inline constexpr std::array kFileOptions{
     FileOption{"worksheet", "Which sheet of an xlsx workbook to read"},
 };
 
-// Arrival::options for those of the values that are among kFileOptions. The fallback is for a report that is
-// given no accession and states none.
-std::string file_options_json(const std::vector<std::pair<std::string, std::string>>& values,
-                              std::string_view fallback_accession = {});
+// Arrival::options for those of the values that are among kFileOptions; empty for a format that has none. A
+// report that is given no accession and states none takes it from `file_name`.
+std::string file_options_json(storage::Format format,
+                              const std::vector<std::pair<std::string, std::string>>& values,
+                              const std::filesystem::path& file_name);
 
 // Reads a message that needs no other. FHIR references to earlier messages are not resolved.
 Parsed parse_message(const Arrival& arrival, const Settings& settings);

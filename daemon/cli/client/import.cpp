@@ -126,14 +126,14 @@ class DryRun : public ImportTarget {
     Outcomes outcomes;
     for (const FilePiece& piece : *pieces) {
       const Instant time = now();
-      const Arrival arrival{.id = new_uuid(time),
-                            .time = time,
-                            .format = piece.format,
-                            .raw = piece.raw,
-                            .peer = std::string(kImportPeer),
-                            .actor = "import",
-                            .options = file_options_json(arguments_.options.given(),
-                                                         std::filesystem::path(file_name).stem().string())};
+      const Arrival arrival{
+          .id = new_uuid(time),
+          .time = time,
+          .format = piece.format,
+          .raw = piece.raw,
+          .peer = std::string(kImportPeer),
+          .actor = "import",
+          .options = file_options_json(piece.format, arguments_.options.given(), file_name)};
       documents::Texts texts;
       REFLEXD_TRY(Committed committed,
                   casebook_.commit(plan_arrival(arrival, knowledge_, texts), knowledge_));
@@ -171,7 +171,8 @@ class Import {
                count_of(files_.size(), "file"), resends_);
     fmt::print(
         "{:>9}  colorectal and endometrial cancers in past reports\n{:>9}  never screened\n"
-        "{:>9}  deficient, with no follow-up on record\n{:>9}  unsettled cases, for a person to read\n",
+        "{:>9}  deficient, with no follow-up on record\n{:>9}  unsettled cases, live ones included, for a "
+        "person to read\n",
         found.cancers, found.unscreened, found.without_follow_up, found.unsettled);
     if (problems_ == 0) return {};
     return fail(Fault::kInvalid, "",

@@ -50,15 +50,14 @@ Result<std::vector<Arrival>> arrivals_of(const Call& call, bool may_lack_accessi
   if (is_import && !allows(call.caller.role, Permission::kAdminister)) {
     return fail(Fault::kForbidden, "import", "only an administrator may import past reports");
   }
-  const std::string stem =
-      is_import || may_lack_accession ? std::filesystem::path(call.in_query("filename")).stem().string() : "";
+  const std::string naming_file =
+      is_import || may_lack_accession ? std::string(call.in_query("filename")) : "";
   std::vector<Arrival> arrivals;
   for (const FilePiece& piece : pieces) {
     Arrival& arrival = arrivals.emplace_back(call.arrival(piece.format));
     arrival.raw = piece.raw;
     if (is_import) arrival.peer = kImportPeer;
-    if (piece.format == storage::Format::kTable) arrival.options = file_options_json(call.query);
-    if (piece.format == storage::Format::kText) arrival.options = file_options_json(call.query, stem);
+    arrival.options = file_options_json(piece.format, call.query, naming_file);
   }
   return arrivals;
 }

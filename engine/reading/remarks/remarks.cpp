@@ -11,6 +11,7 @@
 #include "engine/case/tumour_marks.hpp"
 #include "engine/reading/remarks/attribution.hpp"
 #include "engine/reading/remarks/signs.hpp"
+#include "engine/reading/remarks/tumours.hpp"
 #include "engine/reading/text/layout/standard_text.hpp"
 #include "engine/reading/text/roles/statements.hpp"
 #include "engine/screening/guard/premises.hpp"
@@ -99,6 +100,25 @@ void add_doubted_premises(const text::ReportReading& reading, std::vector<TextFi
   }
 }
 
+void add_retractions_and_variants(const text::ReportReading& reading, std::vector<TextFinding>& remarks) {
+  const std::size_t most = remarks.size() + kMostRemarks;
+  bool is_germline_test = false;
+  for (const text::PlacedStatement& placed : reading.statements) {
+    if (remarks.size() >= most) return;
+    const std::string_view words = placed.statement.text;
+    if (triage::is_canned(placed.statement.role) && !has_sign("own", words)) continue;
+    if (has_sign("retraction", words) && !has_sign("condition", words)) {
+      remarks.push_back(noted_in(placed, "", codes::kDoubt, name_of(Objection::kUnplain)));
+    }
+    is_germline_test = is_germline_test || has_sign("germline-test", words);
+    if (std::string gene; has_sign("variant", words, &gene) &&
+                          (is_germline_test || has_sign("germline", words)) && !has_sign("not-own", words)) {
+      remarks.push_back(noted_in(placed, placed.part, codes::kGermline, "positive"));
+      remarks.back().reading.display = to_upper(gene);
+    }
+  }
+}
+
 void add_sources(const text::ReportReading& reading, std::string_view accession,
                  std::vector<TextFinding>& remarks) {
   std::set<std::pair<std::string, std::string>> seen;
@@ -167,7 +187,8 @@ std::vector<TextFinding> remarks_on(const text::ReportReading& reading, std::str
          .reading = {.value = std::string(reading.is_cancer_beside_organ ? kBesideOrgan : kNearOrgan)},
          .quote = {cancer->text}});
   }
-  add_signs(reading, remarks);
+  add_retractions_and_variants(reading, remarks);
+  std::ranges::move(remarks_on_tumours(reading), std::back_inserter(remarks));
   add_sources(reading, accession, remarks);
   return remarks;
 }

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/reading/text/report.hpp"
 
@@ -11,14 +9,12 @@
 // person, and nothing that it finds can close a screen.
 namespace reflexd::intake {
 
-// Whether the text has that sign. `found` takes the pattern's first group.
+// Whether the text has that sign. `found` takes the group of the row that matched.
 bool has_sign(std::string_view sign, std::string_view text, std::string* found = nullptr);
 std::string without_sign(std::string_view sign, std::string_view text);
 
-std::set<std::string_view> parts_with_carcinoma(const text::ReportReading& reading);
-
-// Cancers that the reader may have missed or run together, results that are taken back, and germline
-// variants.
-void add_signs(const text::ReportReading& reading, std::vector<text::TextFinding>& remarks);
+// A remark that quotes the statement.
+text::TextFinding noted_in(const text::PlacedStatement& placed, std::string part, std::string_view code,
+                           std::string_view value);
 
 }  // namespace reflexd::intake

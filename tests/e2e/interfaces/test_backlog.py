@@ -99,3 +99,9 @@ def test_the_later_of_two_past_reports_stands_whatever_their_names(daemon, scrat
     (folder / "b.txt").write_text(f"Reported: 5 Mar 2013\n{heading}MLH1, PMS2, MSH2 and MSH6 are intact.\n")
     reflexd("import", folder, *daemon.remote_options)
     assert daemon.items("/api/triage?status=look-back")[0]["state"] == "needs-genetics"
+
+
+def test_a_dry_run_counts_the_cancers_in_a_sheet(tmp_path):
+    sheet = tmp_path / "past.csv"
+    sheet.write_text("Accession,Patient ID,Site,Histology\nS22-7,P7,Sigmoid colon,Adenocarcinoma\n")
+    assert counts_in(reflexd("import", "--dry-run", sheet).stdout) == [1, 1, 0, 0]
